@@ -1,0 +1,61 @@
+# shellcheck shell=bash
+# Finds or installs what the browser tests and the benchmark need.
+. scripts/lib/common.sh
+
+OLDEST_NODE=20.19
+NODE=22
+
+# apt_install PACKAGE...: fails, without asking for a password, where that is not ours to do.
+apt_install() {
+  local as_root=(env DEBIAN_FRONTEND=noninteractive)
+  has apt-get || return 1
+  if [ "$(id -u)" != 0 ]; then
+    sudo -n true 2>/dev/null || return 1
+    as_root=(sudo -n "${as_root[@]}")
+  fi
+  say "Installing system packages: $*"
+  "${as_root[@]}" apt-get update && "${as_root[@]}" apt-get install --yes --no-install-recommends "$@"
+}
+
+install_node() { conda_create "$1" "nodejs=$NODE"; }
+
+use_node() {
+  if ! at_least node "$OLDEST_NODE" || ! has npm; then
+    if has_conda; then use_cached "node-$NODE" install_node node npm; else apt_install nodejs npm || true; fi
+    at_least node "$OLDEST_NODE" || die "install Node.js $OLDEST_NODE or later, with npm."
+    has npm || die "install npm."
+  fi
+  # The copy is made last, so an interrupted install or a changed lock file installs again.
+  if ! cmp -s tests/package-lock.json tests/node_modules/.installed-lock; then
+    say "Installing the npm packages of tests/"
+    (cd tests && npm ci --include=dev --ignore-scripts --no-audit --no-fund)
+    cp tests/package-lock.json tests/node_modules/.installed-lock
+  fi
+}
+
+find_chromium() { node --input-type=module --eval '
+  import { findChromium } from "./tests/e2e/support/browser.js";
+  console.log(findChromium() ?? "");'
+}
+
+# Call `use_node` first.
+use_chromium() {
+  if [ -z "${CHROMIUM:-}" ]; then
+    [ -n "$(find_chromium)" ] || apt_install chromium chromium-sandbox fonts-liberation ||
+      die "install Chromium or Chrome (Debian: apt install chromium), or set CHROMIUM to its path."
+    CHROMIUM=$(find_chromium)
+  fi
+  has "$CHROMIUM" || die "CHROMIUM is '$CHROMIUM', which is not a program."
+  CHROMIUM=$(command -v "$CHROMIUM")
+  export CHROMIUM
+}
+
+use_chromedriver() {
+  if [ -z "${CHROMEDRIVER:-}" ]; then
+    has chromedriver || apt_install chromium-driver ||
+      die "install chromedriver (Debian: apt install chromium-driver; macOS: brew install chromedriver), or set CHROMEDRIVER to its path."
+    CHROMEDRIVER=chromedriver
+  fi
+  has "$CHROMEDRIVER" || die "CHROMEDRIVER is '$CHROMEDRIVER', which is not a program."
+  export CHROMEDRIVER
+}
