@@ -1,0 +1,62 @@
+//! CSV files, to RFC 4180.
+
+use ::csv::{Terminator, WriterBuilder};
+
+use crate::core::schedule::{Row, Schedule};
+use crate::core::text::readable::plain;
+
+/// The names of a row's figures, in CSV and JSON alike.
+pub const COLUMNS: [&str; 8] = [
+    "retry",
+    "delay_s",
+    "min_wait_s",
+    "mean_wait_s",
+    "max_wait_s",
+    "min_total_s",
+    "mean_total_s",
+    "max_total_s",
+];
+
+pub fn figures(row: &Row) -> [f64; 8] {
+    let Row {
+        retry,
+        delay,
+        wait,
+        total,
+        ..
+    } = *row;
+    [
+        retry.into(),
+        delay,
+        wait.min,
+        wait.mean,
+        wait.max,
+        total.min,
+        total.mean,
+        total.max,
+    ]
+}
+
+pub fn schedule(schedule: &Schedule) -> String {
+    write(
+        &COLUMNS,
+        schedule
+            .rows
+            .iter()
+            .map(|row| figures(row).map(plain).into()),
+    )
+}
+
+pub(crate) fn write(header: &[&str], records: impl Iterator<Item = Vec<String>>) -> String {
+    let mut writer = WriterBuilder::new()
+        .terminator(Terminator::CRLF)
+        .from_writer(Vec::new());
+    let header = header.iter().map(|&name| name.into()).collect();
+    for record in std::iter::once(header).chain(records) {
+        writer
+            .write_record(record)
+            .expect("records of equal length fit in memory");
+    }
+    let bytes = writer.into_inner().unwrap_or_default();
+    String::from_utf8_lossy(&bytes).into_owned()
+}

@@ -1,0 +1,27 @@
+//! The answer and the table as Markdown, for a pull request or a runbook. It holds figures that
+//! were worked out, and never typed text.
+
+use crate::core::policy::Policy;
+use crate::core::report::schedule::{Columns, answer, omission};
+use crate::core::schedule::Schedule;
+
+pub fn schedule(policy: &Policy, schedule: &Schedule) -> String {
+    let answer = answer(policy, schedule);
+    let mut text = format!("**{}** {}\n", answer.headline, answer.detail);
+    if !schedule.rows.is_empty() {
+        let columns = Columns::of(policy, schedule);
+        let headings = columns.headings();
+        text += &format!("\n| Retry | {} | Capped |\n", headings.join(" | "));
+        text += &format!("|{} :-- |\n", " --: |".repeat(headings.len() + 1));
+        for row in &schedule.rows {
+            let capped = if row.capped { "yes" } else { "no" };
+            text += &format!(
+                "| {} | {} | {capped} |\n",
+                row.retry,
+                columns.cells(row).join(" | ")
+            );
+        }
+    }
+    text.extend(omission(schedule).map(|note| format!("\n{note}\n")));
+    text
+}

@@ -1,0 +1,5 @@
+//! Results as files and as text to paste.
+
+pub mod csv;
+pub mod json;
+pub mod markdown;

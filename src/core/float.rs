@@ -1,0 +1,48 @@
+//! Floating-point arithmetic that agrees with the decimals people typed.
+
+/// Figures this close, relatively, differ only by binary rounding.
+pub const TIE: f64 = 1e-14;
+
+/// `a <= b`, where 0.1 + 0.2 ties with 0.3.
+pub fn at_most(a: f64, b: f64) -> bool {
+    a <= b + b.abs() * TIE
+}
+
+/// `a == b`, where 0.1 + 0.2 ties with 0.3.
+pub fn ties(a: f64, b: f64) -> bool {
+    at_most(a, b) && at_most(b, a)
+}
+
+/// The whole number that `value` ties with, or else `value`: 0.049 / 0.001 must floor to 49.
+pub fn snap(value: f64) -> f64 {
+    let whole = value.round();
+    if ties(value, whole) { whole } else { value }
+}
+
+/// `value` to so many significant digits.
+pub fn significant(value: f64, digits: usize) -> f64 {
+    let rounded = format!("{value:.*e}", digits - 1).parse::<f64>();
+    rounded.ok().filter(|x| x.is_finite()).unwrap_or(value)
+}
+
+/// A compensated sum (Kahan), so that 10,000 waits of 0.1 s total 1,000 s to the last digit.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Sum {
+    total: f64,
+    lost: f64,
+}
+
+impl Sum {
+    /// Adds a term and returns the new total.
+    pub fn add(&mut self, term: f64) -> f64 {
+        let term = term - self.lost;
+        let total = self.total + term;
+        self.lost = (total - self.total) - term;
+        self.total = total;
+        total
+    }
+
+    pub fn total(&self) -> f64 {
+        self.total
+    }
+}

@@ -1,0 +1,79 @@
+//! The link: the inputs as a URL fragment, `first=1s&factor=2&cap=60s&retries=8&jitter=none`.
+//!
+//! Values are raw text, read exactly as if typed, so a link to a half-finished form reopens it.
+
+use super::{Edit, Inputs, Linked, setup};
+
+pub const MAX_LINK_BYTES: usize = 16 * 1024;
+const MOST_KEYS_NAMED: usize = 5;
+
+/// What a link holds, and a sentence on each part of it that could not be used.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Opened {
+    pub inputs: Inputs,
+    pub problems: Vec<String>,
+}
+
+/// The fragment for these inputs, without its `#`, or `None` if it would be too long to open.
+pub fn write(inputs: &Inputs) -> Option<String> {
+    let mut fragment = form_urlencoded::Serializer::new(String::new());
+    for field in setup::fields(inputs) {
+        if field.linked == Linked::Always || inputs.get(&field.key).is_some() {
+            fragment.append_pair(&field.key, &field.text);
+        }
+    }
+    Some(fragment.finish()).filter(|fragment| fragment.len() <= MAX_LINK_BYTES)
+}
+
+pub fn open(fragment: &str) -> Opened {
+    let fragment = fragment.trim_start_matches(['#', '?']);
+    if fragment.len() > MAX_LINK_BYTES {
+        return Opened {
+            inputs: Inputs::default(),
+            problems: vec!["The link is over the limit of 16 kB, so none of it was read.".into()],
+        };
+    }
+
+    let mut inputs = Inputs::default();
+    let mut repeated = Vec::new();
+    // A link that has been through HTML, as in a wiki or a mail, has its ampersands escaped.
+    for (key, text) in form_urlencoded::parse(fragment.replace("&amp;", "&").as_bytes()) {
+        let key = setup::canonical_key(key.trim());
+        if inputs.get(&key).is_some_and(|earlier| earlier != text) && !repeated.contains(&key) {
+            repeated.push(key.clone());
+        }
+        inputs.apply([Edit::Set(key, text.into_owned())]);
+    }
+
+    let fields = setup::fields(&inputs);
+    let keys = inputs.pairs().map(|(key, _)| key.to_owned());
+    let unused: Vec<String> = keys
+        .filter(|key| fields.iter().all(|field| field.key != *key))
+        .collect();
+    let problems = [
+        naming(
+            &unused,
+            "Left out of the link, as unknown or not used with these settings:",
+        ),
+        naming(
+            &repeated,
+            "Given more than once in the link, so the last value was taken:",
+        ),
+    ];
+    inputs.apply(unused.into_iter().map(Edit::Reset));
+    Opened {
+        inputs,
+        problems: problems.into_iter().flatten().collect(),
+    }
+}
+
+fn naming(keys: &[String], lead: &str) -> Option<String> {
+    let quoted = |key: &String| format!("“{}”", key.chars().take(40).collect::<String>());
+    let named: Vec<String> = keys.iter().take(MOST_KEYS_NAMED).map(quoted).collect();
+    let rest = if keys.len() > named.len() {
+        " and more"
+    } else {
+        ""
+    };
+    (!keys.is_empty()).then(|| format!("{lead} {}{rest}.", named.join(", ")))
+}

@@ -1,0 +1,164 @@
+//! From typed text to validated values.
+//!
+//! A reader asks a [`Form`] for each value it needs, and the form notes the [`Field`] that was
+//! asked for. So the code that reads the fields also decides which are shown and which go in the
+//! link, and the three cannot drift apart.
+
+mod field;
+mod inputs;
+pub mod link;
+pub mod policy;
+pub mod setup;
+
+pub use field::{Choice, Control, Field, Linked, Section};
+pub use inputs::{Edit, Inputs};
+
+use super::text::{self, Refusal, duration};
+
+pub struct Form<'a> {
+    inputs: &'a Inputs,
+    prefix: String,
+    section: Section,
+    fields: Vec<Field>,
+}
+
+/// The fields that a reader asked for, and its value if none of them is in error.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Reading<T> {
+    pub fields: Vec<Field>,
+    pub value: Option<T>,
+}
+
+impl<T> Reading<T> {
+    pub fn of(inputs: &Inputs, read: impl FnOnce(&mut Form) -> T) -> Self {
+        let mut form = Form {
+            inputs,
+            prefix: String::new(),
+            section: Section::MAIN,
+            fields: Vec::new(),
+        };
+        let value = read(&mut form);
+        let is_valid = form.fields.iter().all(|field| field.refusal.is_none());
+        Self {
+            fields: form.fields,
+            value: is_valid.then_some(value),
+        }
+    }
+}
+
+impl Form<'_> {
+    /// Reads a field. If it is refused, the default's value stands in, so that reading goes on and
+    /// every field in error is reported at once.
+    pub fn read<T: Default>(
+        &mut self,
+        field: Field,
+        parse: impl Fn(&str) -> Result<T, Refusal>,
+    ) -> T {
+        let field = self.ask(field);
+        parse(&field.text).unwrap_or_else(|refusal| {
+            field.refusal = Some(refusal);
+            parse(&field.default).unwrap_or_default()
+        })
+    }
+
+    /// Reads a field that may be left empty, or say "none".
+    pub fn optional<T>(
+        &mut self,
+        field: Field,
+        parse: impl Fn(&str) -> Result<T, Refusal>,
+    ) -> Option<T> {
+        self.read(field, |typed| {
+            if text::means_none(typed) {
+                Ok(None)
+            } else {
+                parse(typed).map(Some)
+            }
+        })
+    }
+
+    pub fn duration(&mut self, field: Field) -> f64 {
+        self.read(field, duration::seconds)
+    }
+
+    /// Reads a choice among `(value in the link, label, meaning)`.
+    pub fn choose<T: Copy>(&mut self, field: Field, options: &[(&'static str, &str, T)]) -> T {
+        let choices = options
+            .iter()
+            .map(|(value, label, _)| Choice::new(value, label));
+        options[self.choose_among(field, choices.collect())].2
+    }
+
+    /// Reads a choice, and returns its place among `choices`.
+    pub fn choose_among(&mut self, field: Field, choices: Vec<Choice>) -> usize {
+        let field = self.ask(field);
+        let place = |typed: &str| choices.iter().position(|choice| choice.matches(typed));
+        let chosen = place(&field.text);
+        match chosen {
+            Some(place) => field.text = choices[place].value.into(),
+            None => field.refusal = Some(Refusal::NotAChoice),
+        }
+        let chosen = chosen.or_else(|| place(&field.default)).unwrap_or(0);
+        field.control = Control::Select(choices);
+        chosen
+    }
+
+    /// Shows a list whose choices edit other keys. It has no text of its own to read.
+    pub fn show_choices(&mut self, field: Field, choices: Vec<Choice>) {
+        let field = self.ask(field);
+        field.text = field.default.clone();
+        field.control = Control::Select(choices);
+        field.linked = Linked::Never;
+    }
+
+    /// Puts the fields asked for from here on in a section, such as "More options".
+    pub fn begin(&mut self, section: Section) {
+        self.section = section;
+    }
+
+    /// Reads with `prefix` before every key, as for the second of two policies.
+    pub fn under<T>(&mut self, prefix: &str, read: impl FnOnce(&mut Self) -> T) -> T {
+        let (length, section) = (self.prefix.len(), self.section.clone());
+        self.prefix.push_str(prefix);
+        let value = read(self);
+        self.prefix.truncate(length);
+        self.section = section;
+        value
+    }
+
+    /// The whole key, as it stands in the link.
+    pub fn key(&self, key: &str) -> String {
+        format!("{}{key}", self.prefix)
+    }
+
+    /// What was typed for a key, without asking for its field.
+    pub fn typed(&self, key: &str) -> Option<&str> {
+        self.inputs.get(&self.key(key))
+    }
+
+    /// A field that was already asked for, to be amended in the light of later ones.
+    pub fn asked(&mut self, key: &str) -> Option<&mut Field> {
+        let key = self.key(key);
+        self.fields.iter_mut().find(|field| field.key == key)
+    }
+
+    /// Refuses a field for a rule of its own, unless it is in error already.
+    pub fn refuse(&mut self, key: &str, sentence: &str) {
+        if let Some(field) = self.asked(key) {
+            field.refusal.get_or_insert(Refusal::Rule(sentence.into()));
+        }
+    }
+
+    /// Replaces a field's hint.
+    pub fn remark(&mut self, key: &str, hint: &str) {
+        if let Some(field) = self.asked(key) {
+            field.hint = hint.into();
+        }
+    }
+
+    fn ask(&mut self, mut field: Field) -> &mut Field {
+        field.text = self.typed(&field.key).unwrap_or(&field.default).into();
+        field.key = self.key(&field.key);
+        field.section = self.section.clone();
+        self.fields.push_mut(field)
+    }
+}

@@ -1,0 +1,15 @@
+//! Everything that needs no browser. Nothing here reads a clock or a source of entropy.
+//!
+//! Data flows one way: typed [`text`] is read by a [`form`] into a [`policy`], which gives a
+//! [`schedule`], which a [`report`] puts into words and pictures and an [`export`] into files.
+//! Every duration is an `f64` of seconds.
+
+pub mod export;
+pub mod float;
+pub mod form;
+pub mod job;
+pub mod plan;
+pub mod policy;
+pub mod report;
+pub mod schedule;
+pub mod text;

@@ -1,0 +1,112 @@
+//! The one model of a retry policy. The generic form and every library map onto it.
+//!
+//! ```text
+//! delay = curve(n), capped here if the cap comes before jitter
+//! wait  = jitter(delay), rounded, capped here if the cap comes after, then raised to the floor
+//! ```
+
+mod curve;
+mod jitter;
+mod limit;
+mod path;
+mod retry_after;
+mod wait;
+
+pub use curve::Curve;
+pub use jitter::{Jitter, polly_curve, polly_end};
+pub use limit::{LimitRule, TimeLimit};
+pub use path::{Memory, Waits};
+pub use retry_after::{HintRule, RetryAfter};
+pub use wait::{Piece, Rounding, Wait};
+
+/// The most retries that are ever worked out.
+pub const MAX_RETRIES: u32 = 10_000;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Policy {
+    pub curve: Curve,
+    pub first_retry: FirstRetry,
+    pub cap: Option<f64>,
+    pub cap_at: CapAt,
+    pub jitter: Jitter,
+    pub rounding: Option<Rounding>,
+    /// No wait is shorter than this, whatever the cap.
+    pub floor: f64,
+    /// `None` where no count ends the retrying.
+    pub retries: Option<u32>,
+    pub time_limit: Option<TimeLimit>,
+    /// The longest that one attempt may take.
+    pub timeout: Option<f64>,
+    pub retry_after: Option<RetryAfter>,
+}
+
+/// How the first retry differs from the rest.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum FirstRetry {
+    OnCurve,
+    /// It has no wait, and the curve starts at retry 2: 0, 1, 2, 4.
+    Immediate,
+    /// It has no wait, in place of the curve's first delay: 0, 2, 4, 8.
+    Skipped,
+    /// The cap does not apply to it.
+    Uncapped,
+}
+
+/// Where the cap is applied, relative to jitter.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum CapAt {
+    Before,
+    After,
+    Both,
+}
+
+impl Policy {
+    /// A policy on this curve with no cap, no jitter and no end.
+    pub fn on(curve: Curve) -> Self {
+        Self {
+            curve,
+            first_retry: FirstRetry::OnCurve,
+            cap: None,
+            cap_at: CapAt::Before,
+            jitter: Jitter::NONE,
+            rounding: None,
+            floor: 0.0,
+            retries: None,
+            time_limit: None,
+            timeout: None,
+            retry_after: None,
+        }
+    }
+
+    pub fn exponential(first: f64, factor: f64) -> Self {
+        Self::on(Curve::Exponential { first, factor })
+    }
+
+    pub fn constant(delay: f64) -> Self {
+        Self::exponential(delay, 1.0)
+    }
+
+    pub fn capped(self, cap: impl Into<Option<f64>>) -> Self {
+        let cap = cap.into();
+        Self { cap, ..self }
+    }
+
+    pub fn jittered(self, jitter: Jitter) -> Self {
+        Self { jitter, ..self }
+    }
+
+    pub fn retrying(self, retries: impl Into<Option<u32>>) -> Self {
+        let retries = retries.into();
+        Self { retries, ..self }
+    }
+
+    /// The wait before `retry` if that retry is made at all, given what came before it: `waited`
+    /// in waits and `worked` in attempts. A time limit may shorten the wait.
+    pub fn admit(&self, retry: u32, wait: f64, waited: f64, worked: f64) -> Option<f64> {
+        let within_count = self.retries.is_none_or(|retries| retry <= retries);
+        match self.time_limit {
+            Some(limit) => limit.admit(within_count, wait, waited, worked),
+            None => within_count.then_some(wait),
+        }
+    }
+}

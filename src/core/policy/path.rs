@@ -1,0 +1,184 @@
+//! From a policy to its waits, one retry after another.
+
+use super::{
+    CapAt, Curve, FirstRetry, HintRule, Jitter, Policy, Rounding, Wait, polly_curve, polly_end,
+};
+use crate::core::float::at_most;
+
+/// Stands in for an overflowed delay that a later cap will cut, since 0 × ∞ is NaN.
+const FAR_PAST_ANY_CAP: f64 = 1e250;
+
+/// The endless waits of a policy, whatever its count. Where waits depend on each other, each
+/// spans all that it can be, and [`Policy::draw`] narrows it to one client's path.
+#[derive(Clone, Debug)]
+pub struct Waits<'a> {
+    policy: &'a Policy,
+    retry: u32,
+    uncapped: f64,
+    /// The wait that repeats from here on, once the curve has passed the cap for good.
+    settled: Option<Wait>,
+}
+
+/// What one client's jitter remembers of its previous wait.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Memory(Option<f64>);
+
+impl Policy {
+    pub fn waits(&self) -> Waits<'_> {
+        Waits {
+            policy: self,
+            retry: 0,
+            uncapped: 0.0,
+            settled: None,
+        }
+    }
+
+    /// The place on the curve of this retry, from 1, or 0 for an added immediate retry.
+    pub fn place_on_curve(&self, retry: u32) -> u32 {
+        // Decorrelated jitter grows from waits, so it has no first delay to skip.
+        let starts_late = match self.first_retry {
+            FirstRetry::Skipped => self.jitter == Jitter::Decorrelated,
+            first_retry => first_retry == FirstRetry::Immediate,
+        };
+        retry - u32::from(starts_late)
+    }
+
+    /// One client's wait for a uniform `draw` from 0 up to 1. `wait` is the one that
+    /// [`Policy::waits`] gives for this retry.
+    pub fn draw(&self, retry: u32, wait: &Wait, memory: &mut Memory, draw: f64) -> f64 {
+        match self.jitter {
+            Jitter::Decorrelated if wait.low < wait.high => {
+                let top = memory.0.map_or(wait.high, |previous| 3.0 * previous);
+                let drawn = wait.between(wait.low, top).under_ceiling(draw);
+                memory.0 = Some(drawn);
+                wait.bounded(drawn)
+            }
+            Jitter::Polly if wait.low < wait.high => {
+                let start = polly_end(retry) - 1.0;
+                let before = memory.0.replace(draw).map_or(0.0, |u| start - 1.0 + u);
+                wait.bounded(self.curve.first() * (polly_curve(start + draw) - polly_curve(before)))
+            }
+            _ => wait.at(draw),
+        }
+    }
+
+    /// The wait of a retry whose curve gives `uncapped`, before any server hint.
+    fn own_wait(&self, retry: u32, uncapped: f64) -> Wait {
+        let exempt = retry == 1 && self.first_retry == FirstRetry::Uncapped;
+        let cap = self.cap.filter(|_| !exempt).unwrap_or(f64::INFINITY);
+        let cap_at = match self.jitter {
+            Jitter::Decorrelated | Jitter::Polly => CapAt::After,
+            _ => self.cap_at,
+        };
+        let delay = match cap_at {
+            CapAt::After if cap.is_finite() => uncapped.min(FAR_PAST_ANY_CAP),
+            _ => uncapped.min(cap),
+        };
+        let delay = match self.retry_after {
+            Some(hint) if hint.rule == HintRule::LargerThenJitter => delay.max(hint.seconds),
+            _ => delay,
+        };
+
+        let n = f64::from(retry);
+        let mut rounding = self.rounding;
+        let (low, high) = match self.jitter {
+            _ if delay.is_infinite() => (delay, delay),
+            Jitter::Uniform {
+                low,
+                low_add,
+                high,
+                high_add,
+            } => (low * delay + low_add, high * delay + high_add),
+            Jitter::Decorrelated => (self.curve.first(), delay),
+            Jitter::Polly => {
+                let widest = polly_curve(polly_end(retry)) - polly_curve(polly_end(retry) - 2.0);
+                (0.0, self.curve.first() * widest)
+            }
+            Jitter::Slots { slots, spaced } => {
+                rounding = Some(Rounding::down(if spaced { n } else { 1.0 }, delay));
+                (delay, delay + f64::from(slots) * n)
+            }
+        };
+        let ceiling = if cap_at == CapAt::Before {
+            f64::INFINITY
+        } else {
+            cap
+        };
+        Wait {
+            delay: delay.min(cap),
+            capped: cap.is_finite() && (at_most(cap, delay) || at_most(ceiling, high)),
+            low: low.min(high),
+            high,
+            rounding,
+            ceiling,
+            floor: self.floor,
+            reach: f64::INFINITY,
+        }
+    }
+
+    fn after_hint(&self, wait: Wait) -> Wait {
+        let Some(hint) = self.retry_after else {
+            return wait;
+        };
+        let replaced = Wait::exactly(hint.seconds.max(self.floor));
+        let raised = |reach: f64| Wait {
+            floor: wait.floor.max(hint.seconds),
+            reach,
+            ..wait
+        };
+        match hint.rule {
+            HintRule::Replace => replaced,
+            HintRule::ReplaceUnder(limit) if hint.seconds < limit.max(wait.delay) => replaced,
+            HintRule::Larger => raised(f64::INFINITY),
+            HintRule::LargerBy(reach) => raised(reach),
+            HintRule::Ignore | HintRule::LargerThenJitter | HintRule::ReplaceUnder(_) => wait,
+        }
+    }
+}
+
+impl Iterator for Waits<'_> {
+    type Item = Wait;
+
+    fn next(&mut self) -> Option<Wait> {
+        let policy = self.policy;
+        self.retry = self.retry.checked_add(1)?;
+        if self.settled.is_some() {
+            return self.settled;
+        }
+        let place = policy.place_on_curve(self.retry);
+        self.uncapped = match policy.jitter {
+            _ if place == 0 => 0.0,
+            // The top of the range, along the longest path.
+            Jitter::Decorrelated => Curve::Exponential {
+                first: policy.curve.first(),
+                factor: 3.0,
+            }
+            .delay(place + 1, 0.0),
+            _ => policy.curve.delay(place, self.uncapped),
+        };
+        let is_immediate = self.retry == 1
+            && matches!(
+                policy.first_retry,
+                FirstRetry::Immediate | FirstRetry::Skipped
+            );
+        let own = if is_immediate {
+            Wait::ZERO
+        } else {
+            policy.own_wait(self.retry, self.uncapped)
+        };
+        let wait = policy.after_hint(own);
+
+        let stays_capped = own.capped && policy.cap.is_some_and(|cap| self.uncapped >= cap);
+        let repeats = match policy.jitter {
+            Jitter::Uniform { .. } if policy.cap_at == CapAt::After => {
+                policy.curve.never_falls()
+                    && (own.low >= own.ceiling || self.uncapped >= FAR_PAST_ANY_CAP)
+            }
+            Jitter::Uniform { .. } => policy.curve.never_falls(),
+            Jitter::Decorrelated => true,
+            Jitter::Polly | Jitter::Slots { .. } => false,
+        };
+        self.settled = (stays_capped && repeats).then_some(wait);
+        Some(wait)
+    }
+}

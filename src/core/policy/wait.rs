@@ -1,0 +1,244 @@
+//! One wait as a random variable. The table, the odds and the simulator all read it from here.
+
+use crate::core::float::{TIE, at_most, snap};
+use crate::core::text::duration::{MILLISECOND, SECOND};
+
+/// A uniform draw from `low` up to `high`, rounded, held under `ceiling`, then raised to `floor`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Wait {
+    /// The figure before jitter.
+    pub delay: f64,
+    /// Whether the cap bears on this wait.
+    pub capped: bool,
+    pub(super) low: f64,
+    pub(super) high: f64,
+    pub(super) rounding: Option<Rounding>,
+    pub(super) ceiling: f64,
+    pub(super) floor: f64,
+    /// The most that the floor may add.
+    pub(super) reach: f64,
+}
+
+/// Rounds down to `origin` plus a whole number of `unit`s, after adding `bias` units.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Rounding {
+    pub unit: f64,
+    bias: f64,
+    origin: f64,
+}
+
+/// A part of a wait's distribution: even from `low` to `high`, at every `step` if that is above 0.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Piece {
+    pub weight: f64,
+    pub low: f64,
+    pub high: f64,
+    pub step: f64,
+}
+
+impl Wait {
+    pub const ZERO: Self = Self::exactly(0.0);
+
+    pub const fn exactly(seconds: f64) -> Self {
+        Self {
+            delay: seconds,
+            capped: false,
+            low: seconds,
+            high: seconds,
+            rounding: None,
+            ceiling: f64::INFINITY,
+            floor: 0.0,
+            reach: f64::INFINITY,
+        }
+    }
+
+    /// The same wait with its draw taken from another range.
+    pub(super) fn between(self, low: f64, high: f64) -> Self {
+        Self { low, high, ..self }
+    }
+
+    /// The wait for a uniform `draw` from 0 up to 1.
+    pub fn at(&self, draw: f64) -> f64 {
+        let drawn = self.low + draw * (self.high - self.low);
+        match self.rounding {
+            Some(rounding) => {
+                let index = rounding.position(drawn).floor();
+                self.bounded(rounding.value(index.min(self.last_index(rounding))))
+            }
+            None => self.bounded(drawn),
+        }
+    }
+
+    pub fn min(&self) -> f64 {
+        self.bounded(self.rounding.map_or(self.low, |rounding| {
+            rounding.value(rounding.position(self.low).floor())
+        }))
+    }
+
+    pub fn max(&self) -> f64 {
+        self.bounded(self.rounding.map_or(self.high, |rounding| {
+            rounding.value(self.last_index(rounding))
+        }))
+    }
+
+    pub fn mean(&self) -> f64 {
+        let (min, max) = (self.min(), self.max());
+        if min == max || (self.rounding.is_none() && (min, max) == (self.low, self.high)) {
+            return min.midpoint(max);
+        }
+        let parts = self.pieces().into_iter();
+        let mean: f64 = parts.map(|p| p.weight * p.low.midpoint(p.high)).sum();
+        mean.clamp(min, max)
+    }
+
+    /// The share of waits longer than `seconds`.
+    pub fn share_above(&self, seconds: f64) -> f64 {
+        let above = self.pieces().into_iter().filter_map(|p| p.split(seconds).1);
+        above.map(|piece| piece.weight).sum()
+    }
+
+    /// The share of waits that are exactly `seconds`.
+    pub fn share_at(&self, seconds: f64) -> f64 {
+        self.share_above(seconds * (1.0 - 10.0 * TIE)) - self.share_above(seconds)
+    }
+
+    /// The whole distribution. The weights are above 0 and add up to 1.
+    pub fn pieces(&self) -> Vec<Piece> {
+        let mut pieces = Vec::new();
+        for piece in self.drawn_pieces() {
+            let (kept, cut) = piece.split(self.ceiling);
+            let cut = cut.map(|piece| piece.gathered_at(self.ceiling));
+            for piece in kept.into_iter().chain(cut) {
+                let (short, long) = piece.split(self.floor);
+                let (far, near) = short.map_or((None, None), |p| p.split(self.floor - self.reach));
+                pieces.extend(far.map(|piece| piece.shifted(self.reach)));
+                pieces.extend(near.map(|piece| piece.gathered_at(self.floor)));
+                pieces.extend(long);
+            }
+        }
+        pieces
+    }
+
+    /// The draw after the cap alone: what decorrelated jitter remembers.
+    pub(super) fn under_ceiling(&self, draw: f64) -> f64 {
+        (self.low + draw * (self.high - self.low)).min(self.ceiling)
+    }
+
+    pub(super) fn bounded(&self, drawn: f64) -> f64 {
+        let capped = drawn.min(self.ceiling);
+        capped.max(self.floor.min(capped + self.reach))
+    }
+
+    /// The top of the range is never drawn: whole milliseconds under 25 end at 24.
+    fn last_index(&self, rounding: Rounding) -> f64 {
+        let first = rounding.position(self.low).floor();
+        first.max(rounding.position(self.high).ceil() - 1.0)
+    }
+
+    fn drawn_pieces(&self) -> Vec<Piece> {
+        let whole = Piece {
+            weight: 1.0,
+            low: self.low,
+            high: self.high,
+            step: 0.0,
+        };
+        let Some(rounding) = self.rounding else {
+            return vec![whole];
+        };
+        let (low, high) = (rounding.position(self.low), rounding.position(self.high));
+        let run = |first: f64, last: f64, weight: f64| Piece {
+            weight,
+            low: rounding.value(first),
+            high: rounding.value(last),
+            step: rounding.unit,
+        };
+        if low.floor() == self.last_index(rounding) {
+            return vec![run(low.floor(), low.floor(), 1.0)];
+        }
+        // The values at each end own only a part of a unit.
+        let (first, end, width) = (low.ceil(), high.floor(), high - low);
+        let runs = [
+            run(low.floor(), low.floor(), (first - low) / width),
+            run(first, end - 1.0, (end - first) / width),
+            run(end, end, (high - end) / width),
+        ];
+        runs.into_iter().filter(|run| run.weight > 0.0).collect()
+    }
+}
+
+impl Rounding {
+    pub const DOWN_TO_MS: Self = Self::down(MILLISECOND, 0.0);
+    pub const DOWN_TO_SECONDS: Self = Self::down(SECOND, 0.0);
+    pub const NEAREST_MS: Self = Self {
+        bias: 0.5,
+        ..Self::DOWN_TO_MS
+    };
+
+    pub(super) const fn down(unit: f64, origin: f64) -> Self {
+        Self {
+            unit,
+            bias: 0.0,
+            origin,
+        }
+    }
+
+    fn position(self, seconds: f64) -> f64 {
+        snap((seconds - self.origin) / self.unit + self.bias)
+    }
+
+    fn value(self, index: f64) -> f64 {
+        self.origin + index * self.unit
+    }
+}
+
+impl Piece {
+    /// Whether all of its weight is on one value.
+    pub fn is_point(&self) -> bool {
+        self.low == self.high
+    }
+
+    /// The parts at or below `seconds`, and above it.
+    fn split(self, seconds: f64) -> (Option<Self>, Option<Self>) {
+        if at_most(self.high, seconds) {
+            return (Some(self), None);
+        }
+        let width = self.high - self.low + self.step;
+        let (below_end, above_start) = if self.step > 0.0 {
+            let steps = (snap(seconds / self.step) - snap(self.low / self.step)).floor();
+            let end = self.low + steps * self.step;
+            (end, end + self.step)
+        } else {
+            (seconds, seconds)
+        };
+        if above_start <= self.low {
+            return (None, Some(self));
+        }
+        let below = Self {
+            weight: self.weight * (above_start - self.low) / width,
+            high: below_end,
+            ..self
+        };
+        let above = Self {
+            weight: self.weight - below.weight,
+            low: above_start,
+            ..self
+        };
+        (Some(below), Some(above))
+    }
+
+    fn gathered_at(self, seconds: f64) -> Self {
+        Self {
+            low: seconds,
+            high: seconds,
+            ..self
+        }
+    }
+
+    fn shifted(self, seconds: f64) -> Self {
+        Self {
+            low: self.low + seconds,
+            high: self.high + seconds,
+            ..self
+        }
+    }
+}

@@ -1,0 +1,216 @@
+//! A schedule as a sentence, a chart and a table.
+
+use super::Answer;
+use super::chart::{Axis, Chart, Mark, Point, Series, Shape, Unit};
+use crate::core::policy::{MAX_RETRIES, Policy};
+use crate::core::schedule::{Ending, Row, Schedule, Span, Total};
+use crate::core::text::readable::{self, count, duration};
+
+/// More points than this cannot be told apart.
+const MOST_POINTS: usize = 60;
+/// Past this ratio of the total to the smallest wait, a linear axis flattens the waits.
+const LINEAR_RANGE: f64 = 500.0;
+
+pub fn answer(policy: &Policy, schedule: &Schedule) -> Answer {
+    let headline = match (schedule.total, schedule.ending) {
+        (_, Ending::Count(0)) => "Gives up at the first failure, with no waiting.".into(),
+        (Some(total), _) => format!("Gives up after {}.", total_wait(total)),
+        (None, Ending::Never) => "Never gives up.".into(),
+        (None, _) => format!("Still retrying after {}.", readable::retries(MAX_RETRIES)),
+    };
+    let sentences = [
+        Some(how_many(policy, schedule)),
+        cap_sentence(policy, schedule),
+        elapsed_sentence(policy),
+    ];
+    let detail: Vec<String> = sentences.into_iter().flatten().collect();
+    Answer {
+        headline,
+        detail: detail.join(" "),
+    }
+}
+
+fn total_wait(total: Total) -> String {
+    let range = readable::duration_range(total.min, total.max);
+    match total.mean {
+        Some(mean) if total.min < total.max => {
+            format!("{range} of waiting, {} on average", duration(mean))
+        }
+        _ => format!("{range} of waiting"),
+    }
+}
+
+/// The retries and attempts, and what ends them.
+pub fn how_many(policy: &Policy, schedule: &Schedule) -> String {
+    let limit = duration(policy.time_limit.map_or(0.0, |limit| limit.seconds));
+    match schedule.ending {
+        Ending::Count(retries) => readable::retries_and_attempts(retries) + ".",
+        Ending::TimeLimit { fewest, most } => {
+            let plus_one = |retries: u32| count(u64::from(retries) + 1);
+            let (retries, attempts) = (count(fewest.into()), plus_one(fewest));
+            let counts = match most {
+                Some(most) if most == fewest => readable::retries_and_attempts(fewest),
+                Some(most) => format!(
+                    "{retries} to {} retries, {attempts} to {} attempts",
+                    count(most.into()),
+                    plus_one(most)
+                ),
+                None => format!("At least {}", readable::retries_and_attempts(fewest)),
+            };
+            format!("{counts}, under its time limit of {limit}.")
+        }
+        Ending::Never => "It has no limit on retries or on time.".into(),
+        Ending::OutOfSight => match (policy.time_limit, policy.retries) {
+            (None, Some(retries)) => {
+                let counts = readable::retries_and_attempts(retries);
+                format!("{counts}: too many to total here.")
+            }
+            _ => format!("Its time limit of {limit} allows more retries than are worked out here."),
+        },
+    }
+}
+
+fn cap_sentence(policy: &Policy, schedule: &Schedule) -> Option<String> {
+    let last_row = schedule.rows.last()?;
+    if policy.cap.is_none() {
+        return Some("There is no cap.".into());
+    }
+    let mut capped = schedule.rows.iter().filter(|row| row.capped);
+    let Some(first) = capped.next() else {
+        return Some(if schedule.is_complete() {
+            "The cap is never reached.".into()
+        } else {
+            format!(
+                "The cap is not reached by retry {}.",
+                count(last_row.retry.into())
+            )
+        });
+    };
+    let (others, last) = capped.fold((0, first), |(others, _), row| (others + 1, row));
+    let (from, to) = (count(first.retry.into()), count(last.retry.into()));
+    Some(if others < last.retry - first.retry {
+        format!(
+            "The cap applies to {}, starting with retry {from}.",
+            readable::retries(others + 1)
+        )
+    } else if last.retry == last_row.retry {
+        format!("The cap applies from retry {from}.")
+    } else if others == 0 {
+        format!("The cap applies to retry {from} only.")
+    } else {
+        format!("The cap applies from retry {from} to retry {to}.")
+    })
+}
+
+fn elapsed_sentence(policy: &Policy) -> Option<String> {
+    let total = Schedule::with_attempts_taking(policy, policy.timeout?)
+        .ok()?
+        .total?;
+    Some(format!(
+        "If every attempt times out, up to {} passes in all.",
+        duration(total.max_elapsed)
+    ))
+}
+
+/// What the table leaves out, if anything.
+pub fn omission(schedule: &Schedule) -> Option<String> {
+    let listed = readable::retries(schedule.rows.len() as u32);
+    (!schedule.is_complete()).then(|| match schedule.ending {
+        Ending::TimeLimit { .. } => format!(
+            "Listed: the {listed} that every client makes in full. Shorter draws leave time for more, so the last running total is not the whole wait."
+        ),
+        _ => format!("Listed: the first {listed}. More follow, so the last running total is not the whole wait."),
+    })
+}
+
+pub fn chart(policy: &Policy, schedule: &Schedule) -> Chart {
+    let rows = thinned(&schedule.rows);
+    let series = |label: &str, shape: Shape, ink: u8, span: fn(&Row) -> Span| Series {
+        label: label.into(),
+        shape,
+        ink,
+        points: rows
+            .iter()
+            .map(|row| Point::spanning(row.retry.into(), span(row)))
+            .collect(),
+    };
+    let top = rows.last().map_or(0.0, |row| row.total.max);
+    let is_flattened = |row: &&Row| row.wait.max > 0.0 && top / row.wait.max > LINEAR_RANGE;
+    let cap_in_view = policy.cap.filter(|&cap| cap <= 2.0 * top);
+    Chart {
+        title: "Each wait and the running total".into(),
+        x: Axis::linear("Retry", Unit::Ordinal),
+        y: Axis {
+            log: rows.iter().any(is_flattened),
+            ..Axis::linear("Time", Unit::Duration)
+        },
+        series: vec![
+            series("Wait", Shape::Ranges, 0, |row| row.wait),
+            series("Total wait", Shape::Line, 1, |row| row.total),
+        ],
+        marks: Vec::from_iter(
+            cap_in_view.map(|cap| Mark::level(format!("Cap {}", duration(cap)), cap)),
+        ),
+    }
+}
+
+/// The first rows, where most changes, and an even spread of the rest that ends on the last.
+pub(super) fn thinned(rows: &[Row]) -> Vec<&Row> {
+    const HEAD: usize = MOST_POINTS / 4;
+    if rows.len() <= MOST_POINTS {
+        return rows.iter().collect();
+    }
+    let (head, rest) = rows.split_at(HEAD);
+    let spread = (1..=MOST_POINTS - HEAD).map(|k| &rest[k * rest.len() / (MOST_POINTS - HEAD) - 1]);
+    head.iter().chain(spread).collect()
+}
+
+/// The columns after "Retry". Without jitter the three waits are one, and so are the totals.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Columns {
+    ranged: bool,
+    timeout: Option<f64>,
+}
+
+impl Columns {
+    pub fn of(policy: &Policy, schedule: &Schedule) -> Self {
+        Self {
+            ranged: schedule.is_random(),
+            // Under a time limit, slow attempts leave fewer retries than the rows list.
+            timeout: policy.timeout.filter(|_| policy.time_limit.is_none()),
+        }
+    }
+
+    pub fn headings(self) -> Vec<&'static str> {
+        let mut headings = if self.ranged {
+            vec![
+                "Delay",
+                "Shortest wait",
+                "Mean wait",
+                "Longest wait",
+                "Shortest total",
+                "Mean total",
+                "Longest total",
+            ]
+        } else {
+            vec!["Wait", "Total wait"]
+        };
+        headings.extend(self.timeout.map(|_| "Longest elapsed"));
+        headings
+    }
+
+    pub fn cells(self, row: &Row) -> Vec<String> {
+        let Row {
+            delay, wait, total, ..
+        } = *row;
+        let mut seconds = if self.ranged {
+            vec![
+                delay, wait.min, wait.mean, wait.max, total.min, total.mean, total.max,
+            ]
+        } else {
+            vec![wait.max, total.max]
+        };
+        seconds.extend(self.timeout.map(|timeout| row.max_elapsed(timeout)));
+        seconds.into_iter().map(duration).collect()
+    }
+}

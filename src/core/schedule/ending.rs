@@ -1,0 +1,166 @@
+//! Where a schedule ends. Under a time limit that depends on the draws: the longest path makes the
+//! fewest retries, and the shortest path the most.
+
+use super::{Row, Span};
+use crate::core::float::at_most;
+use crate::core::policy::{LimitRule, MAX_RETRIES, Policy};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Ending {
+    /// The count is used up, on every path.
+    Count(u32),
+    /// A time limit can end it. `most` is `None` beyond [`MAX_RETRIES`].
+    TimeLimit {
+        fewest: u32,
+        most: Option<u32>,
+    },
+    Never,
+    /// It ends, but not within [`MAX_RETRIES`].
+    OutOfSight,
+}
+
+/// The total wait when the client gives up.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Total {
+    pub min: f64,
+    /// `None` where the draws decide when a time limit strikes; the odds then give it.
+    pub mean: Option<f64>,
+    pub max: f64,
+    /// The longest that waits and attempts take together.
+    pub max_elapsed: f64,
+}
+
+/// Follows the rows, noting each retry at which some path gives up.
+pub(super) struct Tracker<'a> {
+    policy: &'a Policy,
+    attempt: f64,
+    /// The last retry that some path made, and the totals of the paths that made it.
+    made: u32,
+    reached: Span,
+    /// The same totals as if there were no time limit.
+    unlimited: Span,
+    fewest: Option<u32>,
+    ended: bool,
+    /// Whether the time limit has shortened a wait by an amount left to chance.
+    cut_by_chance: bool,
+    total: Option<Total>,
+}
+
+impl<'a> Tracker<'a> {
+    pub(super) fn new(policy: &'a Policy, attempt: f64) -> Self {
+        Self {
+            policy,
+            attempt,
+            made: 0,
+            reached: Span::default(),
+            unlimited: Span::default(),
+            fewest: None,
+            ended: false,
+            cut_by_chance: false,
+            total: None,
+        }
+    }
+
+    pub(super) fn has_ended(&self) -> bool {
+        self.ended
+    }
+
+    /// Takes in the next row, and returns it as it is made if every path makes it alike.
+    pub(super) fn follow(&mut self, row: Row) -> Option<Row> {
+        let (before, worked) = (self.unlimited, f64::from(row.retry) * self.attempt);
+        let admit = |wait: f64, waited: f64| self.policy.admit(row.retry, wait, waited, worked);
+        let on_shortest = admit(row.wait.min, before.min);
+        let on_longest = admit(row.wait.max, before.max).filter(|_| self.fewest.is_none());
+        if on_longest.is_none() {
+            self.note_paths_that_stop_before(&row, worked);
+        }
+        let Some(shortest_wait) = on_shortest else {
+            self.ended = true;
+            return None;
+        };
+
+        let is_cut = on_longest.is_some_and(|wait| wait < row.wait.max);
+        let is_cut_alike = is_cut && before.min == before.max && on_longest == on_shortest;
+        self.cut_by_chance |= is_cut && !is_cut_alike;
+        self.made = row.retry;
+        self.unlimited = row.total;
+        self.reached = Span {
+            min: if shortest_wait < row.wait.min {
+                before.min + shortest_wait
+            } else {
+                row.total.min
+            },
+            max: row.total.max.min(self.longest_total_allowed(&row, worked)),
+            ..row.total
+        };
+        if is_cut_alike {
+            self.reached = Span::exactly(self.reached.min);
+            let (wait, total) = (Span::exactly(shortest_wait), self.reached);
+            return Some(Row { wait, total, ..row });
+        }
+        (on_longest.is_some() && !is_cut).then_some(row)
+    }
+
+    pub(super) fn finish(self) -> Option<(Ending, Total)> {
+        let (fewest, total) = self.fewest.zip(self.total)?;
+        let most = (self.ended && self.made <= MAX_RETRIES).then_some(self.made);
+        let is_certain = most == Some(fewest) && !self.cut_by_chance;
+        let ending = match self.policy.retries {
+            Some(count) if is_certain && count == fewest => Ending::Count(count),
+            _ => Ending::TimeLimit { fewest, most },
+        };
+        let mean = is_certain.then_some(self.reached.mean);
+        Some((ending, Total { mean, ..total }))
+    }
+
+    fn longest_total_allowed(&self, row: &Row, worked: f64) -> f64 {
+        let Some(limit) = self.policy.time_limit else {
+            return f64::INFINITY;
+        };
+        let left = limit.left_for_waits(worked);
+        match limit.rule {
+            LimitRule::AndCount if self.is_within_count(row) => f64::INFINITY,
+            LimitRule::Overshoot | LimitRule::AndCount => left + row.wait.max,
+            _ if at_most(row.total.max, left) => row.total.max,
+            _ => left,
+        }
+    }
+
+    fn note_paths_that_stop_before(&mut self, next: &Row, worked: f64) {
+        self.fewest.get_or_insert(self.made);
+        let Span { min, max, .. } = self.reached;
+        let mut max_elapsed = max + worked;
+        // Only paths that have waited long enough are stopped by the limit.
+        let least = self.policy.time_limit.map_or(0.0, |limit| {
+            let left = limit.left_for_waits(worked);
+            if limit.rule == LimitRule::Interrupt {
+                let waits_on = self.is_within_count(next);
+                max_elapsed = if waits_on {
+                    limit.seconds
+                } else {
+                    max_elapsed.min(limit.seconds)
+                };
+            }
+            match limit.rule {
+                LimitRule::AndCount => left,
+                _ if !self.is_within_count(next) => 0.0,
+                LimitRule::Truncate | LimitRule::Overshoot => left,
+                _ => left - next.wait.max,
+            }
+        });
+        let min = min.max(least).min(max);
+        let so_far = self.total.get_or_insert(Total {
+            min,
+            mean: None,
+            max,
+            max_elapsed,
+        });
+        so_far.min = so_far.min.min(min);
+        so_far.max = so_far.max.max(max);
+        so_far.max_elapsed = so_far.max_elapsed.max(max_elapsed);
+    }
+
+    fn is_within_count(&self, row: &Row) -> bool {
+        self.policy.retries.is_none_or(|count| row.retry <= count)
+    }
+}

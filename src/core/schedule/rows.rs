@@ -1,0 +1,119 @@
+//! The rows of a schedule, as an endless iterator that knows nothing of counts or time limits.
+
+use super::{decorrelated, polly};
+use crate::core::float::Sum;
+use crate::core::policy::{Jitter, Policy, Wait, Waits};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Span {
+    pub min: f64,
+    pub mean: f64,
+    pub max: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Row {
+    /// From 1. The original attempt is not a retry.
+    pub retry: u32,
+    pub delay: f64,
+    pub wait: Span,
+    /// The running total of waits, this one included.
+    pub total: Span,
+    pub capped: bool,
+    /// With decorrelated jitter, the share of these waits that are exactly the cap.
+    pub share_at_cap: Option<f64>,
+}
+
+pub struct Rows<'a> {
+    policy: &'a Policy,
+    waits: Waits<'a>,
+    retry: u32,
+    totals: [Sum; 3],
+    method: Method,
+}
+
+/// How the mean and the totals follow from the waits.
+enum Method {
+    /// Keeps the last wait and its span, since most long schedules repeat one.
+    Independent(Wait, Span),
+    Decorrelated(decorrelated::Chain),
+    Polly(polly::Path),
+}
+
+impl<'a> Rows<'a> {
+    pub fn of(policy: &'a Policy) -> Self {
+        let method = match policy.jitter {
+            Jitter::Decorrelated => Method::Decorrelated(decorrelated::Chain::new(policy)),
+            Jitter::Polly => Method::Polly(polly::Path::new(policy)),
+            _ => Method::Independent(Wait::ZERO, Span::default()),
+        };
+        Self {
+            policy,
+            waits: policy.waits(),
+            retry: 0,
+            totals: Default::default(),
+            method,
+        }
+    }
+}
+
+impl Iterator for Rows<'_> {
+    type Item = Row;
+
+    fn next(&mut self) -> Option<Row> {
+        let wait = self.waits.next()?;
+        self.retry += 1;
+        let bounds = |mean: f64| Span::between(wait.min(), mean, wait.max());
+        let (mut share_at_cap, mut total_bounds) = (None, None);
+        let span = match &mut self.method {
+            Method::Independent(last, span) => {
+                if *last != wait {
+                    (*last, *span) = (wait, bounds(wait.mean()));
+                }
+                *span
+            }
+            Method::Decorrelated(_) if wait.min() == wait.max() => bounds(0.0),
+            Method::Decorrelated(chain) => {
+                let step = chain.at(self.policy.place_on_curve(self.retry));
+                share_at_cap = Some(step.share_at_cap);
+                bounds(step.mean)
+            }
+            Method::Polly(path) => {
+                let (mean, totals) = path.step(self.retry);
+                total_bounds = Some(totals);
+                bounds(mean)
+            }
+        };
+
+        let [min, mean, max] = &mut self.totals;
+        let summed = (min.add(span.min), max.add(span.max));
+        let (total_min, total_max) = total_bounds.unwrap_or(summed);
+        Some(Row {
+            retry: self.retry,
+            delay: wait.delay,
+            wait: span,
+            total: Span::between(total_min, mean.add(span.mean), total_max),
+            capped: wait.capped,
+            share_at_cap,
+        })
+    }
+}
+
+impl Row {
+    /// The longest time from the first call to the end of this retry, if all of them time out.
+    pub fn max_elapsed(&self, timeout: f64) -> f64 {
+        self.total.max + f64::from(self.retry + 1) * timeout
+    }
+}
+
+impl Span {
+    pub fn exactly(seconds: f64) -> Self {
+        Self::between(seconds, seconds, seconds)
+    }
+
+    /// Keeps a mean that was found numerically within its exact bounds.
+    fn between(min: f64, mean: f64, max: f64) -> Self {
+        let mean = mean.max(min).min(max);
+        Self { min, mean, max }
+    }
+}

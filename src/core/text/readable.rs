@@ -1,0 +1,150 @@
+//! Figures as people and spreadsheets read them.
+
+use super::duration::{DAY, HOUR, MINUTE, YEAR};
+use crate::core::float::significant;
+
+/// The digits that files carry: enough for any timer, and too few to show binary rounding.
+const FILE_DIGITS: usize = 12;
+
+/// A number for a file or a field: 12 significant digits, a point, no trailing zeros. Beyond
+/// 10^21 or below 10^-9 it takes an exponent.
+pub fn plain(number: f64) -> String {
+    digits(number, FILE_DIGITS)
+}
+
+/// The number that [`plain`] writes.
+pub fn as_filed(number: f64) -> f64 {
+    significant(number, FILE_DIGITS)
+}
+
+/// Like [`plain`], to `count` significant digits.
+pub fn digits(number: f64, count: usize) -> String {
+    match significant(number, count) {
+        0.0 => "0".into(),
+        rounded if (1e-9..1e21).contains(&rounded.abs()) => rounded.to_string(),
+        rounded => format!("{rounded:e}"),
+    }
+}
+
+/// A whole number with its thousands grouped: `10,000`.
+pub fn count(count: u64) -> String {
+    match count {
+        0..1000 => count.to_string(),
+        _ => format!("{},{:03}", self::count(count / 1000), count % 1000),
+    }
+}
+
+/// A count with its noun: `1 retry`, `8 retries`.
+pub fn counted(count: impl Into<u64>, one: &str, many: &str) -> String {
+    let count = count.into();
+    format!(
+        "{} {}",
+        self::count(count),
+        if count == 1 { one } else { many }
+    )
+}
+
+pub fn retries(retries: u32) -> String {
+    counted(retries, "retry", "retries")
+}
+
+/// `8 retries, 9 attempts`: the two are mistaken for each other so often that both are shown.
+pub fn retries_and_attempts(retries: u32) -> String {
+    let attempts = counted(u64::from(retries) + 1, "attempt", "attempts");
+    format!("{}, {attempts}", self::retries(retries))
+}
+
+/// An exact share as a percentage: `12.5%`.
+pub fn percent(share: f64) -> String {
+    plain(share * 100.0) + "%"
+}
+
+/// A chance to a tenth of a point. It reads 0% or 100% only if it is.
+pub fn chance(chance: f64) -> String {
+    match chance {
+        ..=0.0 => "0%".into(),
+        1.0.. => "100%".into(),
+        ..0.001 => "under 0.1%".into(),
+        ..=0.999 => percent((chance * 1000.0).round() / 1000.0),
+        _ => "over 99.9%".into(),
+    }
+}
+
+/// A duration in the units that suit its size: `250 ms`, `3 min 3 s`, `4.02 × 10²² years`.
+pub fn duration(seconds: f64) -> String {
+    const LONG_UNITS: [(f64, &str); 3] = [(DAY, "d"), (HOUR, "h"), (MINUTE, "min")];
+    // Rounding comes first, so that 59.9996 s carries into "1 min".
+    let rounded = match seconds {
+        ..1.0 => significant(seconds, 4),
+        ..MINUTE => (seconds * 1000.0).round() / 1000.0,
+        ..HOUR => (seconds * 100.0).round() / 100.0,
+        ..DAY => seconds.round(),
+        ..YEAR => (seconds / MINUTE).round() * MINUTE,
+        _ => seconds,
+    };
+    match rounded {
+        0.0 => "0 s".into(),
+        ..1e-6 => large(rounded * 1e9, 4) + " ns",
+        ..1e-3 => digits(rounded * 1e6, 4) + " µs",
+        ..1.0 => digits(rounded * 1e3, 4) + " ms",
+        ..YEAR => {
+            let mut rest = rounded;
+            let mut parts = Vec::new();
+            for (unit, name) in LONG_UNITS {
+                if rest >= unit {
+                    parts.push(format!("{} {name}", (rest / unit) as u32));
+                    rest %= unit;
+                }
+            }
+            if rest > 0.0 {
+                parts.push(digits(rest, 5) + " s");
+            }
+            parts.join(" ")
+        }
+        _ => match large(rounded / YEAR, 3) {
+            one if one == "1" => "1 year".into(),
+            years => years + " years",
+        },
+    }
+}
+
+/// `2 s`, or `1 s to 2 s` where the ends read differently.
+pub fn duration_range(min: f64, max: f64) -> String {
+    match (duration(min), duration(max)) {
+        (min, max) if min == max => min,
+        (min, max) => format!("{min} to {max}"),
+    }
+}
+
+/// A number of any size, to `count` significant digits: `1.5`, `31,700`, `4.02 × 10²²`.
+pub fn large(number: f64, count: usize) -> String {
+    const SUPERSCRIPTS: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
+    match significant(number, count) {
+        0.0 => "0".into(),
+        rounded @ 1e-4..1e3 => rounded.to_string(),
+        rounded @ 1e3..1e9 => self::count(rounded.round() as u64),
+        rounded => {
+            let scientific = format!("{rounded:e}");
+            let (mantissa, exponent) = scientific.split_once('e').unwrap_or((&scientific, "0"));
+            let raised = |c: char| c.to_digit(10).map_or('⁻', |d| SUPERSCRIPTS[d as usize]);
+            let power: String = exponent.chars().map(raised).collect();
+            match mantissa {
+                "1" => format!("10{power}"),
+                _ => format!("{mantissa} × 10{power}"),
+            }
+        }
+    }
+}
+
+/// A duration as one would type it, which reads back to the same 12 digits: `250ms`, `90s`, `2h`.
+pub fn typed_duration(seconds: f64) -> String {
+    let is_several = |unit: f64| seconds > unit && (seconds / unit).fract() == 0.0;
+    match [(DAY, "d"), (HOUR, "h")]
+        .into_iter()
+        .find(|(unit, _)| is_several(*unit))
+    {
+        Some((unit, name)) => plain(seconds / unit) + name,
+        None if seconds > 0.0 && seconds < 1.0 => plain(seconds * 1000.0) + "ms",
+        None => plain(seconds) + "s",
+    }
+}

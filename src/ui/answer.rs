@@ -1,0 +1,44 @@
+//! The answer in a sentence, and notices about the link.
+
+use leptos::prelude::*;
+
+use super::State;
+use crate::core::report::{self, Answer};
+
+#[component]
+pub fn Headline() -> impl IntoView {
+    let state = expect_context::<State>();
+    let answer = move || {
+        let plan = state.plan.read();
+        sentences(report::schedule::answer(&plan.policy, &plan.schedule))
+    };
+    view! {
+        <div class="headline stack" role="status">
+            <div class:withheld=move || state.is_stale()>{answer}</div>
+            <div class="obstacle">{move || state.obstacle.get().map(sentences)}</div>
+        </div>
+    }
+}
+
+pub fn sentences(answer: Answer) -> impl IntoView {
+    view! {
+        <p class="lead">{answer.headline}</p>
+        <p class="detail">{answer.detail}</p>
+    }
+}
+
+#[component]
+pub fn LinkProblems() -> impl IntoView {
+    let problems = expect_context::<State>().link_problems;
+    move || {
+        let text = problems.read().join(" ");
+        (!text.is_empty()).then(|| {
+            view! {
+                <div class="notice" role="alert">
+                    <p>{text}</p>
+                    <button type="button" on:click=move |_| problems.set(Vec::new())>"Dismiss"</button>
+                </div>
+            }
+        })
+    }
+}

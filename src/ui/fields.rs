@@ -1,0 +1,171 @@
+//! Any form's fields, in their sections.
+
+use leptos::{ev, prelude::*};
+use wasm_bindgen::JsValue;
+
+use super::State;
+use crate::core::form::{Choice, Control, Field, Section};
+
+#[component]
+pub fn Fields(fields: Signal<Vec<Field>>) -> impl IntoView {
+    let fields = Memo::new(move |_| fields.get());
+    let sections = move || {
+        let mut sections: Vec<Section> = fields
+            .read()
+            .iter()
+            .map(|field| field.section.clone())
+            .collect();
+        sections.dedup();
+        sections
+    };
+    view! {
+        <For each=sections key=|section| section.title.to_string() let:section>
+            <FieldSection fields section />
+        </For>
+    }
+}
+
+#[component]
+fn FieldSection(fields: Memo<Vec<Field>>, section: Section) -> impl IntoView {
+    let Section { title, folded } = section.clone();
+    let own = Memo::new(move |_| {
+        let mut own = fields.get();
+        own.retain(|field| field.section == section);
+        own
+    });
+    // A field that changes its kind of control is a new element.
+    let identity =
+        |field: &Field| format!("{}{}", field.key, matches!(field.control, Control::Line));
+    let grid = view! {
+        <div class="fields">
+            <For each=move || own.get() key=identity let:field>
+                <LabelledField fields=own field />
+            </For>
+        </div>
+    };
+
+    if folded {
+        let changed = move || {
+            own.read()
+                .iter()
+                .filter(|field| field.text != field.default)
+                .count()
+        };
+        // It opens to show a setting that is in force, and never closes by itself.
+        let open = Memo::new(move |was_open| was_open == Some(&true) || changed() > 0);
+        let badge = move || {
+            Some(changed())
+                .filter(|&count| count > 0)
+                .map(|count| format!(" · {count} set"))
+        };
+        view! {
+            <details open=open>
+                <summary>{title.into_owned()} <span class="muted">{badge}</span></summary>
+                {grid}
+            </details>
+        }
+        .into_any()
+    } else if title.is_empty() {
+        grid.into_any()
+    } else {
+        view! {
+            <fieldset>
+                <legend>{title.into_owned()}</legend>
+                {grid}
+            </fieldset>
+        }
+        .into_any()
+    }
+}
+
+#[component]
+fn LabelledField(fields: Memo<Vec<Field>>, field: Field) -> impl IntoView {
+    let state = expect_context::<State>();
+    let id = format!("field-{}", field.key);
+    let message_id = format!("{id}-message");
+    let control = field.control.clone();
+    let field = Memo::new(move |latest: Option<&Field>| {
+        let current = fields
+            .read()
+            .iter()
+            .find(|other| other.key == field.key)
+            .cloned();
+        current.unwrap_or_else(|| latest.unwrap_or(&field).clone())
+    });
+
+    let edit = move |event: ev::Event| {
+        let edits = field
+            .read_untracked()
+            .edits_for(&event_target_value(&event));
+        state.edit(edits);
+    };
+    let is_invalid = move || field.read().refusal.is_some();
+    let common = view! {
+        <{..}
+            id=id.clone()
+            aria-describedby=message_id.clone()
+            aria-invalid=move || is_invalid().then_some("true")
+        />
+    };
+    let typing = view! {
+        <{..}
+            autocomplete="off"
+            autocapitalize="off"
+            spellcheck="false"
+            placeholder=move || field.read().placeholder
+            prop:value=move || JsValue::from(field.read().text.as_str())
+            on:input=edit
+        />
+    };
+    let control = match control {
+        Control::Line => view! { <input type="text" {..common} {..typing} /> }.into_any(),
+        Control::Lines => view! { <textarea rows="3" {..common} {..typing}></textarea> }.into_any(),
+        Control::Select(_) => {
+            view! { <select {..common} on:change=edit>{move || options(&field.read())}</select> }
+                .into_any()
+        }
+    };
+    let message = move || {
+        let field = field.read();
+        field
+            .refusal
+            .as_ref()
+            .map_or_else(|| field.hint.clone(), ToString::to_string)
+    };
+    view! {
+        <div class="field" class:invalid=is_invalid>
+            <label for=id>{move || field.read().label.clone()}</label>
+            {control}
+            <p id=message_id class="message">{message}</p>
+        </div>
+    }
+}
+
+fn options(field: &Field) -> Vec<AnyView> {
+    let Control::Select(choices) = &field.control else {
+        return Vec::new();
+    };
+    let option = |value: &str, label: &str| {
+        let is_selected = value == field.text;
+        view! { <option value=value.to_owned() prop:selected=is_selected>{label.to_owned()}</option> }.into_any()
+    };
+    let group = |choices: &[Choice]| {
+        let options: Vec<AnyView> = choices
+            .iter()
+            .map(|choice| option(choice.value, &choice.label))
+            .collect();
+        match choices[0].group {
+            "" => options,
+            label => vec![view! { <optgroup label=label>{options}</optgroup> }.into_any()],
+        }
+    };
+    let mut options: Vec<AnyView> = choices
+        .chunk_by(|a, b| a.group == b.group)
+        .flat_map(group)
+        .collect();
+    // A value from a link that is no choice stays in view, like any text in error.
+    if choices.iter().all(|choice| choice.value != field.text) {
+        options.push(option(&field.text, &field.text));
+    }
+    options
+}

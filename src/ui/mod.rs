@@ -1,0 +1,32 @@
+//! The Leptos components. They lay out what [`crate::core`] works out, and decide nothing.
+
+mod address;
+mod answer;
+mod app;
+mod chart;
+mod clipboard;
+mod download;
+mod fields;
+mod schedule;
+mod state;
+mod worker;
+
+use leptos::prelude::*;
+use wasm_bindgen::JsCast;
+
+pub use app::App;
+pub use state::State;
+
+/// Replaces the loading notice of `index.html` with the calculator, and ties it to the address.
+pub fn mount() {
+    let Some(host) = document().get_element_by_id("app") else {
+        return;
+    };
+    host.set_text_content(None);
+    let app = || {
+        let state = State::open(&address::fragment());
+        address::keep_in_step(state);
+        view! { <App state /> }
+    };
+    leptos::mount::mount_to(host.unchecked_into(), app).forget();
+}

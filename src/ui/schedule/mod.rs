@@ -1,0 +1,38 @@
+//! The Schedule tab: the chart, the table and the files.
+
+mod table;
+
+use leptos::prelude::*;
+
+use super::State;
+use super::chart::ChartView;
+use super::clipboard::CopyButton;
+use super::download::{Download, Source};
+use crate::core::export::{csv, markdown};
+use crate::core::job::Job;
+use crate::core::report;
+use table::ScheduleTable;
+
+#[component]
+pub fn ScheduleTab() -> impl IntoView {
+    let state = expect_context::<State>();
+    let plan = state.plan;
+    let chart =
+        Memo::new(move |_| plan.with(|plan| report::schedule::chart(&plan.policy, &plan.schedule)));
+    let disabled = Signal::derive(move || state.is_stale());
+    let csv = Source::Page(Callback::new(move |()| {
+        csv::schedule(&plan.read().schedule)
+    }));
+    let markdown = move || Some(plan.with(|plan| markdown::schedule(&plan.policy, &plan.schedule)));
+    view! {
+        <div class="card" class:stale=move || state.is_stale()>
+            <ChartView chart />
+            <div class="toolbar">
+                <Download label="Download CSV" file_name="backoff-schedule.csv" source=csv disabled />
+                <Download label="Download JSON" file_name="backoff-plan.json" source=Source::Worker(Job::Json) disabled />
+                <CopyButton label="Copy Markdown" text=markdown disabled />
+            </div>
+            <ScheduleTable />
+        </div>
+    }
+}

@@ -1,0 +1,109 @@
+//! The table of waits. Only the rows in view exist; spacers stand in for the rest.
+
+use leptos::{ev, prelude::*};
+
+use crate::core::report::schedule::{Columns, omission};
+use crate::core::schedule::Row;
+use crate::core::text::readable;
+use crate::ui::State;
+
+/// The height of a row in `style/table.css`.
+const ROW_REM: f64 = 2.0;
+/// More than fit in the table's box, so that a little scrolling shows no gap.
+const ROWS_DRAWN: usize = 24;
+const ROWS_ABOVE: usize = 5;
+/// Paper cannot scroll, so it gets more.
+const ROWS_PRINTED: usize = 500;
+
+#[component]
+pub fn ScheduleTable() -> impl IntoView {
+    let plan = expect_context::<State>().plan;
+    let columns = Memo::new(move |_| plan.with(|plan| Columns::of(&plan.policy, &plan.schedule)));
+    let row_count = Memo::new(move |_| plan.read().schedule.rows.len());
+
+    let top_row = RwSignal::new(0_usize);
+    let is_printing = RwSignal::new(false);
+    let listeners = [
+        window_event_listener_untyped("beforeprint", move |_| is_printing.set(true)),
+        window_event_listener_untyped("afterprint", move |_| is_printing.set(false)),
+    ];
+    on_cleanup(move || listeners.into_iter().for_each(WindowListenerHandle::remove));
+    let drawn = Memo::new(move |_| {
+        let count = row_count.get();
+        if is_printing.get() {
+            return 0..count.min(ROWS_PRINTED);
+        }
+        let start = top_row
+            .get()
+            .saturating_sub(ROWS_ABOVE)
+            .min(count.saturating_sub(ROWS_DRAWN));
+        start..count.min(start + ROWS_DRAWN)
+    });
+    let on_scroll = move |event: ev::Event| {
+        let frame = event_target::<web_sys::Element>(&event);
+        let share = f64::from(frame.scroll_top()) / f64::from(frame.scroll_height());
+        top_row.set((share * row_count.get() as f64) as usize);
+    };
+
+    let spacer = |rows: usize| format!("{}rem", rows as f64 * ROW_REM);
+    let headings = move || {
+        columns
+            .get()
+            .headings()
+            .into_iter()
+            .map(|text| view! { <th scope="col">{text}</th> })
+            .collect_view()
+    };
+    let rows = move || {
+        let columns = columns.get();
+        let plan = plan.read();
+        plan.schedule.rows[drawn.get()]
+            .iter()
+            .map(|row| table_row(row, columns))
+            .collect_view()
+    };
+    let note = move || match row_count.get() {
+        0 if plan.read().schedule.is_complete() => {
+            Some("No retries, so there are no waits to list.".into())
+        }
+        count if is_printing.get() && count > ROWS_PRINTED => Some(format!(
+            "The first {ROWS_PRINTED} rows are printed. The CSV has them all."
+        )),
+        _ => omission(&plan.read().schedule),
+    };
+    view! {
+        <div class="scroller schedule" role="region" aria-label="Table of waits" tabindex="0" on:scroll=on_scroll>
+            <div
+                style:padding-top=move || spacer(drawn.get().start)
+                style:padding-bottom=move || spacer(row_count.get() - drawn.get().end)
+            >
+                <table aria-label="Schedule" aria-rowcount=move || (row_count.get() + 1).to_string()>
+                    <thead>
+                        <tr aria-rowindex="1">
+                            <th scope="col">"Retry"</th>
+                            {headings}
+                        </tr>
+                    </thead>
+                    <tbody>{rows}</tbody>
+                </table>
+            </div>
+        </div>
+        <p class="note">{note}</p>
+    }
+}
+
+fn table_row(row: &Row, columns: Columns) -> impl IntoView + use<> {
+    let cells = columns
+        .cells(row)
+        .into_iter()
+        .map(|text| view! { <td>{text}</td> });
+    view! {
+        <tr aria-rowindex=(row.retry + 1).to_string()>
+            <th scope="row">
+                {readable::count(row.retry.into())}
+                {row.capped.then(|| view! { <span class="tag">" capped"</span> })}
+            </th>
+            {cells.collect_view()}
+        </tr>
+    }
+}

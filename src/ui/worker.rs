@@ -1,0 +1,147 @@
+//! A line to a Web Worker of its own, on which the newest request wins.
+//!
+//! The worker starts at the first request. A request that arrives while another runs waits for it
+//! briefly, since most end sooner than a new worker would start; after that the worker is replaced.
+
+use std::time::Duration;
+
+use leptos::prelude::*;
+use wasm_bindgen::prelude::*;
+use web_sys::{MessageEvent, Worker};
+
+use crate::core::job::{Reply, Request};
+use crate::core::report::Answer;
+
+const SCRIPT: &str = "worker_loader.js";
+const PATIENCE: Duration = Duration::from_millis(120);
+/// The loader does not report a failed download of its wasm, so silence has to count as one.
+const START_LIMIT: Duration = Duration::from_secs(30);
+
+#[derive(Clone, Copy)]
+pub struct Channel {
+    line: StoredValue<Line, LocalStorage>,
+    on_reply: UnsyncCallback<Reply>,
+}
+
+#[derive(Default)]
+struct Line {
+    connection: Option<Connection>,
+    phase: Phase,
+    waiting: Option<Request>,
+    /// Counts starts and requests, so that a timer can tell whether its own is still the latest.
+    turn: u32,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Phase {
+    #[default]
+    Stopped,
+    Starting,
+    Idle,
+    Working,
+}
+
+struct Connection {
+    worker: Worker,
+    _listeners: [Closure<dyn Fn(JsValue)>; 2],
+}
+
+impl Drop for Connection {
+    fn drop(&mut self) {
+        self.worker.set_onmessage(None);
+        self.worker.set_onerror(None);
+        self.worker.terminate();
+    }
+}
+
+impl Channel {
+    /// `on_reply` hears only of the latest request. The worker ends with the calling component.
+    pub fn new(on_reply: impl Fn(Reply) + 'static) -> Self {
+        Self {
+            line: StoredValue::new_local(Line::default()),
+            on_reply: UnsyncCallback::new(on_reply),
+        }
+    }
+
+    pub fn send(self, request: Request) {
+        let was_waiting = self.line.write_value().waiting.replace(request).is_some();
+        let phase = self.line.read_value().phase;
+        match phase {
+            Phase::Stopped => self.start(),
+            Phase::Idle => self.post_waiting(),
+            Phase::Working if !was_waiting => self.unless_moved_on(PATIENCE, Self::start),
+            Phase::Working | Phase::Starting => {}
+        }
+    }
+
+    fn start(self) {
+        let Ok(worker) = Worker::new(SCRIPT) else {
+            return self.fail();
+        };
+        let on_message = Closure::new(move |event: JsValue| {
+            match serde_wasm_bindgen::from_value(event.unchecked_into::<MessageEvent>().data()) {
+                Ok(reply) => self.receive(reply),
+                Err(_) => self.fail(),
+            }
+        });
+        let on_error = Closure::new(move |_| self.fail());
+        worker.set_onmessage(Some(on_message.as_ref().unchecked_ref()));
+        worker.set_onerror(Some(on_error.as_ref().unchecked_ref()));
+        self.line.write_value().connection = Some(Connection {
+            worker,
+            _listeners: [on_message, on_error],
+        });
+        self.enter(Phase::Starting);
+        self.unless_moved_on(START_LIMIT, Self::fail);
+    }
+
+    fn receive(self, reply: Reply) {
+        let is_wanted = self.line.read_value().waiting.is_none() && reply != Reply::Ready;
+        self.enter(Phase::Idle);
+        self.post_waiting();
+        if is_wanted {
+            self.on_reply.run(reply);
+        }
+    }
+
+    fn post_waiting(self) {
+        let Some(request) = self.line.write_value().waiting.take() else {
+            return;
+        };
+        self.enter(Phase::Working);
+        let message = serde_wasm_bindgen::to_value(&request).unwrap_throw();
+        if let Some(connection) = &self.line.read_value().connection {
+            connection.worker.post_message(&message).unwrap_throw();
+        }
+    }
+
+    fn fail(self) {
+        self.line.write_value().waiting = None;
+        self.enter(Phase::Stopped);
+        self.on_reply.run(Reply::Refused(Answer {
+            headline: "The background calculation stopped.".into(),
+            detail:
+                "It could not be loaded, or it ran out of memory. The next edit starts another."
+                    .into(),
+        }));
+    }
+
+    fn enter(self, phase: Phase) {
+        let mut line = self.line.write_value();
+        line.phase = phase;
+        line.turn += 1;
+        if phase == Phase::Stopped {
+            line.connection = None;
+        }
+    }
+
+    fn unless_moved_on(self, delay: Duration, act: fn(Self)) {
+        let turn = self.line.read_value().turn;
+        let check = move || {
+            if self.line.try_with_value(|line| line.turn) == Some(turn) {
+                act(self);
+            }
+        };
+        set_timeout(check, delay);
+    }
+}

@@ -1,0 +1,95 @@
+//! What the topics share. A case is written as the link that a user would open.
+
+use backoff_planner::core::form::{self, Field, Inputs, link};
+use backoff_planner::core::job::{Job, Reply, Request};
+use backoff_planner::core::plan::Plan;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use serde_json::Value;
+
+pub fn inputs(fragment: &str) -> Inputs {
+    let opened = link::open(fragment);
+    assert_eq!(opened.problems, [""; 0], "{fragment}");
+    opened.inputs
+}
+
+pub fn plan(fragment: &str) -> Plan {
+    Plan::read(&inputs(fragment)).unwrap_or_else(|why| panic!("{fragment}: {why:?}"))
+}
+
+pub fn field(inputs: &Inputs, key: &str) -> Field {
+    let mut fields = form::setup::fields(inputs).into_iter();
+    fields
+        .find(|field| field.key == key)
+        .unwrap_or_else(|| panic!("no field {key}"))
+}
+
+pub fn longest_waits(plan: &Plan) -> Vec<f64> {
+    plan.schedule.rows.iter().map(|row| row.wait.max).collect()
+}
+
+pub fn reference(name: &str) -> Vec<Value> {
+    let path = format!("{}/tests/data/{name}", env!("CARGO_MANIFEST_DIR"));
+    serde_json::from_str(&std::fs::read_to_string(path).unwrap()).unwrap()
+}
+
+#[track_caller]
+pub fn assert_near(actual: f64, expected: f64, relative: f64) {
+    let is_near = (actual - expected).abs() <= relative * expected.abs();
+    assert!(is_near, "{actual} is not within {relative} of {expected}");
+}
+
+#[track_caller]
+pub fn assert_all_near(actual: &[f64], expected: &[f64]) {
+    assert_eq!(
+        actual.len(),
+        expected.len(),
+        "{actual:?} against {expected:?}"
+    );
+    for (&actual, &expected) in actual.iter().zip(expected) {
+        assert_near(actual, expected, 1e-12);
+    }
+}
+
+pub fn seeded(cases: u32) -> ProptestConfig {
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    }
+}
+
+/// Links to generic policies of every shape, with up to `most_retries`.
+pub fn any_policy_link(most_retries: u32) -> impl Strategy<Value = String> {
+    let pick = |options: &'static [&'static str]| prop::sample::select(options);
+    (
+        pick(&["0", "1ms", "0.1", "0.35", "1", "7", "2h"]),
+        pick(&["0.5", "1", "1.1", "1.5", "2", "3", "50"]),
+        pick(&["", "50ms", "1", "30", "60", "1d"]),
+        0..=most_retries,
+        pick(&[
+            "none", "full", "equal", "decorrelated", "plus-minus&spread=25%25", "added&added=2",
+            "range&low=1&high=2",
+        ]),
+        pick(&["", "", "&growth=constant", "&growth=linear", "&growth=polynomial"]),
+        pick(&["", "&cap_at=after", "&cap_at=both"]),
+        pick(&["", "", "&immediate=yes", "&immediate=instead"]),
+        pick(&["", "", "&retry_after=3", "&retry_after=3&on_retry_after=replace"]),
+    )
+        .prop_map(|(first, factor, cap, retries, jitter, growth, cap_at, immediate, hint)| {
+            format!("first={first}&factor={factor}&cap={cap}&retries={retries}&jitter={jitter}{growth}{cap_at}{immediate}{hint}")
+        })
+}
+
+/// The JSON download of a link.
+pub fn json_of(fragment: &str) -> Value {
+    let request = Request {
+        job: Job::Json,
+        inputs: inputs(fragment),
+    };
+    match request.run() {
+        Reply::File(text) => serde_json::from_str(&text).unwrap(),
+        other => panic!("{fragment}: {other:?}"),
+    }
+}

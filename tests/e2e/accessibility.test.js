@@ -1,0 +1,16 @@
+import assert from "node:assert/strict";
+import { PHONE, task } from "./support/planner.js";
+
+const STATES = ["", "jitter=full&retries=100&timeout=2", "first=abc&colour=red"];
+
+for (const colorScheme of ["light", "dark"]) {
+  for (const [name, screen] of [["a laptop", {}], ["a phone", PHONE]]) {
+    task(`axe finds nothing and nothing overflows, ${colorScheme}, on ${name}`, async (open) => {
+      for (const state of STATES) {
+        const planner = await open(state, { colorScheme, ...screen });
+        assert.deepEqual(await planner.faults(), [], state);
+        await planner.page.close();
+      }
+    });
+  }
+}

@@ -1,0 +1,116 @@
+// The page as a user meets it. Every selector of the browser tests is here.
+import assert from "node:assert/strict";
+import { readFile } from "node:fs/promises";
+import { after, before, test } from "node:test";
+import AxeBuilder from "@axe-core/playwright";
+import { launch } from "./browser.js";
+import { serve } from "./server.js";
+
+export const DIST = new URL("../../../dist/", import.meta.url);
+export const PHONE = { viewport: { width: 375, height: 667 } };
+const PATIENCE_MS = 20_000;
+
+let browser, site;
+before(async () => {
+  [browser, site] = await Promise.all([launch(), serve(DIST, { prefix: "/tools/backoff/" })]);
+});
+after(() => Promise.all([browser.close(), site.close()]));
+
+/** A test that is handed `open(fragment, contextOptions)`, and fails on any error in the page. */
+export function task(name, body) {
+  test(name, async () => {
+    const contexts = [];
+    const errors = [];
+    const open = async (fragment = "", options = {}) => {
+      const context = await browser.newContext({
+        viewport: { width: 1280, height: 900 },
+        permissions: ["clipboard-read", "clipboard-write"],
+        ...options,
+      });
+      contexts.push(context);
+      const page = await context.newPage();
+      page.setDefaultTimeout(PATIENCE_MS);
+      page.on("pageerror", (error) => errors.push(error.message));
+      await page.goto(new URL(fragment.includes("://") ? fragment : `#${fragment}`, site.url).href);
+      const planner = new Planner(page);
+      if (options.javaScriptEnabled !== false) await planner.answer.waitFor();
+      return planner;
+    };
+    try {
+      await body(open);
+      assert.deepEqual(errors, []);
+    } finally {
+      await Promise.all(contexts.map((context) => context.close()));
+    }
+  });
+}
+
+export class Planner {
+  constructor(page) {
+    this.page = page;
+    this.answer = page.locator(".headline");
+    this.table = page.getByRole("table", { name: "Schedule", exact: true });
+    this.tableBox = page.getByRole("region", { name: "Table of waits" });
+    this.chart = page.getByRole("img", { name: /Arrow keys/ }).first();
+    this.guide = page.getByRole("article", { name: "Guide" });
+  }
+
+  field(label) {
+    return this.page.getByLabel(label, { exact: true });
+  }
+
+  link(name) {
+    return this.page.getByRole("link", { name, exact: true });
+  }
+
+  button(name) {
+    return this.page.getByRole("button", { name, exact: typeof name === "string" });
+  }
+
+  /** Types into text fields and picks from lists, by label. */
+  async enter(values) {
+    for (const [label, value] of Object.entries(values)) {
+      const field = this.field(label);
+      const isList = await field.evaluate((element) => element.tagName === "SELECT");
+      await (isList ? field.selectOption(value) : field.fill(value));
+    }
+  }
+
+  async unfold(title = "More options") {
+    await this.page.locator("details:not([open]) > summary", { hasText: title }).first().click();
+  }
+
+  /** Waits until this text can be seen. */
+  async shows(text) {
+    await this.page.locator("#app").getByText(text).filter({ visible: true }).first().waitFor();
+  }
+
+  async message(label) {
+    const id = await this.field(label).getAttribute("aria-describedby");
+    return this.page.locator(`[id="${id}"]`).innerText();
+  }
+
+  async rows() {
+    const rows = await this.table.locator("tbody tr").allInnerTexts();
+    return rows.map((row) => row.split("\t"));
+  }
+
+  async download(name) {
+    const [download] = await Promise.all([this.page.waitForEvent("download"), this.link(name).click()]);
+    return readFile(await download.path(), "utf8");
+  }
+
+  async copy(name) {
+    await this.button(name).click();
+    await this.shows("Copied");
+    return this.page.evaluate(() => navigator.clipboard.readText());
+  }
+
+  /** What axe finds, and whether the page scrolls sideways. */
+  async faults() {
+    const { violations } = await new AxeBuilder({ page: this.page }).analyze();
+    const faults = violations.map(({ id, nodes }) => `${id}: ${nodes.map((node) => node.html).join(" ")}`);
+    const overflow = await this.page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
+    return overflow > 0 ? [...faults, `scrolls sideways by ${overflow} px`] : faults;
+  }
+}
