@@ -41,7 +41,7 @@ pub fn read(form: &mut Form) -> Policy {
             "first",
             "First delay",
             "1s",
-            "Before retry 1. Seconds, or with a unit: 250ms, 2m30s.",
+            "In seconds, or with a unit: 250ms, 2m30s.",
         )
         .always_linked(),
     );
@@ -61,7 +61,7 @@ pub fn read(form: &mut Form) -> Policy {
             "cap",
             "Cap",
             default_cap,
-            "The delay grows no further. Leave empty for no cap.",
+            "The longest delay. Empty means no cap.",
         )
         .placeholder("No cap")
         .always_linked(),
