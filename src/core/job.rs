@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::export::json;
-use super::form::Inputs;
+use super::form::{Form, Inputs, Reading, questions};
 use super::plan::Plan;
-use super::report::Answer;
+use super::report::{self, Answer, Block};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Request {
@@ -17,21 +17,40 @@ pub struct Request {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Job {
     Json,
+    Odds,
+    Deadline,
+    Outage,
+    Solve,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Reply {
     /// The worker has started. A request sent any sooner would be lost.
     Ready,
+    Report(Vec<Block>),
     File(String),
     Refused(Answer),
 }
 
 impl Request {
     pub fn run(&self) -> Reply {
-        let reply = Plan::read(&self.inputs).map(|plan| match self.job {
-            Job::Json => Reply::File(json::plan(&plan.policy, &plan.schedule)),
-        });
-        reply.unwrap_or_else(Reply::Refused)
+        self.try_run().unwrap_or_else(Reply::Refused)
+    }
+
+    fn try_run(&self) -> Result<Reply, Answer> {
+        let plan = &Plan::read(&self.inputs)?;
+        Ok(Reply::Report(match self.job {
+            Job::Json => return Ok(Reply::File(json::plan(plan, self.read(questions::read)?))),
+            Job::Odds => report::odds::report(plan),
+            Job::Deadline => report::deadline::report(plan, self.read(questions::read_deadline)?),
+            Job::Outage => report::outage::report(plan, self.read(questions::read_outage)?),
+            Job::Solve => {
+                report::solve::report(plan, &self.inputs, self.read(questions::read_goal)?)
+            }
+        }))
+    }
+
+    fn read<T: Clone>(&self, reader: fn(&mut Form) -> T) -> Result<T, Answer> {
+        Reading::of(&self.inputs, reader).accepted()
     }
 }

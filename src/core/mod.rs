@@ -4,6 +4,7 @@
 //! [`schedule`], which a [`report`] puts into words and pictures and an [`export`] into files.
 //! Every duration is an `f64` of seconds.
 
+pub mod analysis;
 pub mod export;
 pub mod float;
 pub mod form;

@@ -1,8 +1,9 @@
-//! The answer in a sentence, and notices about the link.
+//! What stands above the tabs: the answer in a sentence, findings, and notices about the link.
 
 use leptos::prelude::*;
 
 use super::State;
+use crate::core::analysis::findings;
 use crate::core::report::{self, Answer};
 
 #[component]
@@ -38,6 +39,27 @@ pub fn LinkProblems() -> impl IntoView {
                     <p>{text}</p>
                     <button type="button" on:click=move |_| problems.set(Vec::new())>"Dismiss"</button>
                 </div>
+            }
+        })
+    }
+}
+
+#[component]
+pub fn Findings() -> impl IntoView {
+    let state = expect_context::<State>();
+    move || {
+        let deadline = state
+            .questions
+            .read()
+            .as_ref()
+            .ok()
+            .and_then(|questions| questions.deadline);
+        let findings = findings::of(&state.plan.read(), deadline);
+        (!findings.is_empty()).then(|| {
+            view! {
+                <ul class="findings" class:withheld=state.is_stale() aria-label="Findings">
+                    {findings.into_iter().map(|finding| view! { <li>{finding.message}</li> }).collect_view()}
+                </ul>
             }
         })
     }

@@ -127,7 +127,7 @@ fn picture(drawing: &Drawing) -> impl IntoView + use<> {
     }
 }
 
-fn foot(tick: Tick) -> impl IntoView {
+pub fn foot(tick: Tick) -> impl IntoView {
     label("tick-x", percent(tick.at), "100%".into(), tick.label)
 }
 

@@ -3,12 +3,16 @@
 mod address;
 mod answer;
 mod app;
+mod card;
 mod chart;
 mod clipboard;
+mod deadline;
 mod download;
 mod fields;
+mod report;
 mod schedule;
 mod state;
+mod tabs;
 mod worker;
 
 use leptos::prelude::*;

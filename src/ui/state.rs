@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 
+use crate::core::form::questions::{self, Questions};
+use crate::core::form::view::{self, View};
 use crate::core::form::{self, Edit, Inputs, Reading, link};
 use crate::core::plan::Plan;
 use crate::core::policy::Policy;
@@ -19,6 +21,8 @@ pub struct State {
     pub obstacle: Memo<Option<Answer>>,
     /// The latest plan. Behind an obstacle it is stale, and serves only to hold the layout still.
     pub plan: Memo<Arc<Plan>>,
+    pub view: Memo<View>,
+    pub questions: Memo<Result<Questions, Answer>>,
 }
 
 impl State {
@@ -43,6 +47,12 @@ impl State {
             form,
             obstacle: Memo::new(move |_| outcome.get().err()),
             plan,
+            view: Memo::new(move |_| {
+                Reading::of(&inputs.read(), view::read)
+                    .value
+                    .unwrap_or(View::Schedule)
+            }),
+            questions: Memo::new(move |_| Reading::of(&inputs.read(), questions::read).accepted()),
         }
     }
 

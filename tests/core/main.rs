@@ -1,10 +1,15 @@
 //! The core's behaviour, by topic. One binary, so that it links once.
 
 mod chart;
+mod deadline;
 mod decorrelated;
 mod files;
+mod findings;
 mod link;
+mod odds;
+mod questions;
 mod readable;
 mod schedule;
+mod solve;
 mod support;
 mod typed_input;

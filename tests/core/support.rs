@@ -3,6 +3,7 @@
 use backoff_planner::core::form::{self, Field, Inputs, link};
 use backoff_planner::core::job::{Job, Reply, Request};
 use backoff_planner::core::plan::Plan;
+use backoff_planner::core::report::Block;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::Value;
@@ -92,4 +93,42 @@ pub fn json_of(fragment: &str) -> Value {
         Reply::File(text) => serde_json::from_str(&text).unwrap(),
         other => panic!("{fragment}: {other:?}"),
     }
+}
+
+/// Every sentence and figure of a report, a line each.
+pub fn words_of(job: Job, fragment: &str) -> String {
+    let line = |block: &Block| match block {
+        Block::Answer(_, answer) => format!("{} {}", answer.headline, answer.detail),
+        Block::Note(text) => text.clone(),
+        Block::Figures(figures) => {
+            let lines: Vec<String> = figures
+                .iter()
+                .map(|(label, value)| format!("{label}: {value}"))
+                .collect();
+            lines.join("\n")
+        }
+        _ => String::new(),
+    };
+    report_of(job, fragment)
+        .iter()
+        .map(line)
+        .collect::<Vec<_>>()
+        .join("\n")
+}
+
+pub fn report_of(job: Job, fragment: &str) -> Vec<Block> {
+    match (Request {
+        job,
+        inputs: inputs(fragment),
+    })
+    .run()
+    {
+        Reply::Report(blocks) => blocks,
+        other => panic!("{fragment}: {other:?}"),
+    }
+}
+
+#[track_caller]
+pub fn assert_says(text: &str, part: &str) {
+    assert!(text.contains(part), "“{part}” is not in:\n{text}");
 }

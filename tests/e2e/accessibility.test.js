@@ -1,7 +1,12 @@
 import assert from "node:assert/strict";
 import { PHONE, task } from "./support/planner.js";
 
-const STATES = ["", "jitter=full&retries=100&timeout=2", "first=abc&colour=red"];
+const STATES = [
+  "",
+  "jitter=full&retries=100&timeout=2",
+  "first=abc&colour=red",
+  "view=deadline&jitter=full&timeout=2&deadline=60&outage=60&target=1h",
+];
 
 for (const colorScheme of ["light", "dark"]) {
   for (const [name, screen] of [["a laptop", {}], ["a phone", PHONE]]) {

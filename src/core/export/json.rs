@@ -3,31 +3,79 @@
 use serde_json::{Map, Value, json};
 
 use super::csv::{COLUMNS, figures};
+use crate::core::analysis::deadline::{Fit, Stage};
+use crate::core::analysis::findings::{self, Finding};
+use crate::core::analysis::odds::{Odds, PERCENTILES};
+use crate::core::analysis::outage;
+use crate::core::form::questions::{Outage, Questions};
+use crate::core::plan::Plan;
 use crate::core::policy::{CapAt, Curve, FirstRetry, HintRule, Jitter, Policy};
-use crate::core::schedule::{Row, Schedule};
+use crate::core::schedule::Row;
 use crate::core::text::readable::as_filed;
 
-pub fn plan(policy: &Policy, schedule: &Schedule) -> String {
-    let total = schedule
-        .total
-        .map(|total| json!({ "min": total.min, "mean": total.mean, "max": total.max }));
+pub fn plan(plan: &Plan, questions: Questions) -> String {
+    let Plan { policy, schedule } = plan;
+    let odds = Odds::of_total_wait(policy).map(Odds::sharpened);
+    let total = schedule.total.zip(odds.as_ref()).map(|(total, odds)| {
+        let [p50, p90, p99] = PERCENTILES.map(|share| odds.percentile(share).seconds);
+        json!({ "min": total.min, "mean": odds.mean().seconds, "max": total.max, "p50": p50, "p90": p90, "p99": p99 })
+    });
     let mut document = json!({
         "policy": describe(policy),
         "retries": schedule.retries(),
         "attempts": schedule.retries().map(|retries| retries + 1),
         "total_wait_s": total,
-        "rows": schedule.rows.iter().map(row).collect::<Vec<_>>(),
     });
+    if let Some(deadline) = questions.deadline {
+        let fit = Fit::of(policy, deadline);
+        document["deadline"] = json!({
+            "deadline_s": deadline,
+            "fits": fit.fits,
+            "worst_elapsed_s": fit.worst_elapsed,
+            "max_retries": fit.max_retries,
+            "p_within": fit.chance,
+            "cut_off": fit.cut_off.map(|stage| json!({
+                "during": if matches!(stage, Stage::Wait(_)) { "wait" } else { "attempt" },
+                "attempts_started": stage.attempts_started(),
+            })),
+        });
+    }
+    if let Some(Outage {
+        seconds,
+        wanted_chance,
+    }) = questions.outage
+    {
+        document["outage"] = json!({
+            "outage_s": seconds,
+            "p_outlasts": outage::chance(policy, odds.as_ref(), seconds),
+            "retries_needed": outage::retries_needed(policy, seconds),
+            "chance_wanted": wanted_chance,
+            "retries_for_chance": outage::retries_for_chance(policy, seconds, wanted_chance),
+        });
+    }
+    let finding = |Finding {
+                       kind,
+                       retry,
+                       message,
+                   }| json!({ "kind": kind, "retry": retry, "message": message });
+    document["findings"] = findings::of(plan, questions.deadline)
+        .into_iter()
+        .map(finding)
+        .collect();
+    document["rows"] = schedule.rows.iter().map(|one| row(one, policy)).collect();
     round_numbers(&mut document);
     format!("{document:#}\n")
 }
 
-fn row(row: &Row) -> Value {
+fn row(row: &Row, policy: &Policy) -> Value {
     let named = COLUMNS.iter().zip(figures(row));
     let mut entries: Map<String, Value> = named
         .map(|(&name, figure)| (name.into(), figure.into()))
         .collect();
     entries.insert("capped".into(), row.capped.into());
+    if let Some(timeout) = policy.timeout.filter(|_| policy.time_limit.is_none()) {
+        entries.insert("max_elapsed_s".into(), row.max_elapsed(timeout).into());
+    }
     entries.into()
 }
 

@@ -2,7 +2,7 @@
 //!
 //! Values are raw text, read exactly as if typed, so a link to a half-finished form reopens it.
 
-use super::{Edit, Inputs, Linked, setup};
+use super::{Edit, Inputs, Linked, setup, view};
 
 pub const MAX_LINK_BYTES: usize = 16 * 1024;
 const MOST_KEYS_NAMED: usize = 5;
@@ -45,7 +45,9 @@ pub fn open(fragment: &str) -> Opened {
         inputs.apply([Edit::Set(key, text.into_owned())]);
     }
 
-    let fields = setup::fields(&inputs);
+    let mut fields = setup::fields(&inputs);
+    // The tabs have no place to show an error, so an unknown one is reported here.
+    fields.retain(|field| field.key != view::KEY || field.refusal.is_none());
     let keys = inputs.pairs().map(|(key, _)| key.to_owned());
     let unused: Vec<String> = keys
         .filter(|key| fields.iter().all(|field| field.key != *key))

@@ -8,7 +8,9 @@ mod field;
 mod inputs;
 pub mod link;
 pub mod policy;
+pub mod questions;
 pub mod setup;
+pub mod view;
 
 pub use field::{Choice, Control, Field, Linked, Section};
 pub use inputs::{Edit, Inputs};

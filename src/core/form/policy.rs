@@ -335,7 +335,7 @@ fn read_cap_at(form: &mut Form, jitter: Jitter) -> CapAt {
     )
 }
 
-pub(crate) fn read_timeout(form: &mut Form) -> Option<f64> {
+pub fn read_timeout(form: &mut Form) -> Option<f64> {
     let hint = "The longest that one call may take. Empty means that it fails at once.";
     let field = Field::new("timeout", "Attempt timeout", "", hint).placeholder("None");
     form.optional(field, duration::seconds)

@@ -1,10 +1,10 @@
 //! Every form on the page, taken together.
 
-use super::{Field, Inputs, Linked, Reading, policy};
+use super::{Field, Form, Inputs, Linked, Reading, policy, questions, view};
 
 /// Every field in use that a link can hold, in the order of the link.
 pub fn fields(inputs: &Inputs) -> Vec<Field> {
-    let mut fields = Reading::of(inputs, policy::read).fields;
+    let mut fields = Reading::of(inputs, read_all).fields;
     fields.retain(|field| field.linked != Linked::Never);
     fields
 }
@@ -12,4 +12,11 @@ pub fn fields(inputs: &Inputs) -> Vec<Field> {
 /// A key of a link as its field spells it.
 pub(super) fn canonical_key(key: &str) -> String {
     key.to_ascii_lowercase()
+}
+
+fn read_all(form: &mut Form) {
+    policy::read(form);
+    questions::read(form);
+    questions::read_goal(form);
+    view::read(form);
 }

@@ -103,10 +103,39 @@ impl Policy {
     /// The wait before `retry` if that retry is made at all, given what came before it: `waited`
     /// in waits and `worked` in attempts. A time limit may shorten the wait.
     pub fn admit(&self, retry: u32, wait: f64, waited: f64, worked: f64) -> Option<f64> {
-        let within_count = self.retries.is_none_or(|retries| retry <= retries);
+        let within_count = self.counts(retry);
         match self.time_limit {
             Some(limit) => limit.admit(within_count, wait, waited, worked),
             None => within_count.then_some(wait),
         }
+    }
+
+    /// `elapsed`, or less if the policy's own limit interrupts it sooner.
+    pub fn cut_off(&self, elapsed: f64) -> f64 {
+        elapsed.min(self.interruption())
+    }
+
+    /// The elapsed time of a client that did not make `retry`, having failed at `elapsed`. One that
+    /// is to be interrupted does not know it, and waits until it is.
+    pub fn elapsed_on_giving_up(&self, retry: u32, elapsed: f64) -> f64 {
+        let waits_on = self.counts(retry) && self.interruption().is_finite();
+        self.cut_off(if waits_on { f64::INFINITY } else { elapsed })
+    }
+
+    /// Whether the count allows this retry.
+    pub fn counts(&self, retry: u32) -> bool {
+        self.retries.is_none_or(|retries| retry <= retries)
+    }
+
+    pub fn never_gives_up(&self) -> bool {
+        self.retries.is_none() && self.time_limit.is_none()
+    }
+
+    /// When the policy's own limit cuts off whatever is under way.
+    pub fn interruption(&self) -> f64 {
+        let limit = self
+            .time_limit
+            .filter(|limit| limit.rule == LimitRule::Interrupt);
+        limit.map_or(f64::INFINITY, |limit| limit.seconds)
     }
 }

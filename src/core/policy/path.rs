@@ -20,8 +20,15 @@ pub struct Waits<'a> {
 }
 
 /// What one client's jitter remembers of its previous wait.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Memory(Option<f64>);
+
+impl Memory {
+    /// What decorrelated jitter remembers after drawing this wait.
+    pub fn of_wait(seconds: f64) -> Self {
+        Self(Some(seconds))
+    }
+}
 
 impl Policy {
     pub fn waits(&self) -> Waits<'_> {
@@ -45,6 +52,7 @@ impl Policy {
 
     /// One client's wait for a uniform `draw` from 0 up to 1. `wait` is the one that
     /// [`Policy::waits`] gives for this retry.
+    #[inline]
     pub fn draw(&self, retry: u32, wait: &Wait, memory: &mut Memory, draw: f64) -> f64 {
         match self.jitter {
             Jitter::Decorrelated if wait.low < wait.high => {

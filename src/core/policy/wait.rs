@@ -234,7 +234,7 @@ impl Piece {
         }
     }
 
-    fn shifted(self, seconds: f64) -> Self {
+    pub fn shifted(self, seconds: f64) -> Self {
         Self {
             low: self.low + seconds,
             high: self.high + seconds,

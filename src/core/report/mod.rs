@@ -2,13 +2,72 @@
 //! where it can be tested without a browser; the components only lay it out.
 
 pub mod chart;
+pub mod deadline;
+mod lanes;
+pub mod odds;
+pub mod outage;
 pub mod schedule;
+pub mod solve;
 
 use serde::{Deserialize, Serialize};
 
-/// What a view leads with.
+pub use lanes::{Lane, Lanes};
+
+use super::form::Edit;
+
+/// One part of a report. A report leads with its answer, then a picture, then the figures.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Block {
+    Answer(Tone, Answer),
+    Note(String),
+    /// Labels and their values.
+    Figures(Vec<(String, String)>),
+    Chart(chart::Chart),
+    Lanes(Lanes),
+    /// A button's label, and what it does.
+    Action(String, Vec<Edit>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Tone {
+    Plain,
+    Good,
+    Bad,
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Answer {
     pub headline: String,
     pub detail: String,
+}
+
+impl Block {
+    pub fn answer(tone: Tone, headline: impl Into<String>, detail: impl Into<String>) -> Self {
+        Self::Answer(
+            tone,
+            Answer {
+                headline: headline.into(),
+                detail: detail.into(),
+            },
+        )
+    }
+
+    pub fn note(text: impl Into<String>) -> Self {
+        Self::Note(text.into())
+    }
+
+    pub fn figures<'a>(figures: impl IntoIterator<Item = (&'a str, String)>) -> Self {
+        Self::Figures(
+            figures
+                .into_iter()
+                .map(|(label, value)| (label.into(), value))
+                .collect(),
+        )
+    }
+}
+
+impl Tone {
+    pub fn of(is_good: bool) -> Self {
+        if is_good { Self::Good } else { Self::Bad }
+    }
 }

@@ -119,7 +119,7 @@ impl<'a> Tracker<'a> {
         };
         let left = limit.left_for_waits(worked);
         match limit.rule {
-            LimitRule::AndCount if self.is_within_count(row) => f64::INFINITY,
+            LimitRule::AndCount if self.policy.counts(row.retry) => f64::INFINITY,
             LimitRule::Overshoot | LimitRule::AndCount => left + row.wait.max,
             _ if at_most(row.total.max, left) => row.total.max,
             _ => left,
@@ -129,21 +129,13 @@ impl<'a> Tracker<'a> {
     fn note_paths_that_stop_before(&mut self, next: &Row, worked: f64) {
         self.fewest.get_or_insert(self.made);
         let Span { min, max, .. } = self.reached;
-        let mut max_elapsed = max + worked;
+        let max_elapsed = self.policy.elapsed_on_giving_up(next.retry, max + worked);
         // Only paths that have waited long enough are stopped by the limit.
         let least = self.policy.time_limit.map_or(0.0, |limit| {
             let left = limit.left_for_waits(worked);
-            if limit.rule == LimitRule::Interrupt {
-                let waits_on = self.is_within_count(next);
-                max_elapsed = if waits_on {
-                    limit.seconds
-                } else {
-                    max_elapsed.min(limit.seconds)
-                };
-            }
             match limit.rule {
                 LimitRule::AndCount => left,
-                _ if !self.is_within_count(next) => 0.0,
+                _ if !self.policy.counts(next.retry) => 0.0,
                 LimitRule::Truncate | LimitRule::Overshoot => left,
                 _ => left - next.wait.max,
             }
@@ -158,9 +150,5 @@ impl<'a> Tracker<'a> {
         so_far.min = so_far.min.min(min);
         so_far.max = so_far.max.max(max);
         so_far.max_elapsed = so_far.max_elapsed.max(max_elapsed);
-    }
-
-    fn is_within_count(&self, row: &Row) -> bool {
-        self.policy.retries.is_none_or(|count| row.retry <= count)
     }
 }

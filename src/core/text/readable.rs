@@ -148,3 +148,12 @@ pub fn typed_duration(seconds: f64) -> String {
         None => plain(seconds) + "s",
     }
 }
+
+/// A sampled duration, in one unit so as to show only `count` digits: `about 2.18 min`.
+pub fn about(seconds: f64, count: usize) -> String {
+    let units = [(YEAR, "years"), (DAY, "d"), (HOUR, "h"), (MINUTE, "min")];
+    match units.into_iter().find(|(unit, _)| seconds >= 2.0 * unit) {
+        Some((unit, name)) => format!("about {} {name}", large(seconds / unit, count)),
+        None => format!("about {}", duration(significant(seconds, count))),
+    }
+}

@@ -8,6 +8,7 @@ use super::State;
 use super::chart::ChartView;
 use super::clipboard::CopyButton;
 use super::download::{Download, Source};
+use super::report::Report;
 use crate::core::export::{csv, markdown};
 use crate::core::job::Job;
 use crate::core::report;
@@ -19,7 +20,17 @@ pub fn ScheduleTab() -> impl IntoView {
     let plan = state.plan;
     let chart =
         Memo::new(move |_| plan.with(|plan| report::schedule::chart(&plan.policy, &plan.schedule)));
-    let disabled = Signal::derive(move || state.is_stale());
+    let disabled = Signal::derive(move || state.is_stale() || state.questions.read().is_err());
+    let elsewhere = move || {
+        let why = state.questions.get().err()?;
+        Some(view! { <p class="note">"Downloads wait for the Deadline tab. " {why.headline}</p> })
+    };
+    let has_odds = Memo::new(move |_| {
+        plan.read()
+            .schedule
+            .total
+            .is_some_and(|total| total.min < total.max)
+    });
     let csv = Source::Page(Callback::new(move |()| {
         csv::schedule(&plan.read().schedule)
     }));
@@ -27,11 +38,13 @@ pub fn ScheduleTab() -> impl IntoView {
     view! {
         <div class="card" class:stale=move || state.is_stale()>
             <ChartView chart />
+            {move || has_odds.get().then(|| view! { <Report job=Job::Odds /> })}
             <div class="toolbar">
                 <Download label="Download CSV" file_name="backoff-schedule.csv" source=csv disabled />
                 <Download label="Download JSON" file_name="backoff-plan.json" source=Source::Worker(Job::Json) disabled />
                 <CopyButton label="Copy Markdown" text=markdown disabled />
             </div>
+            {elsewhere}
             <ScheduleTable />
         </div>
     }

@@ -10,8 +10,8 @@ use crate::ui::State;
 /// The height of a row in `style/table.css`.
 const ROW_REM: f64 = 2.0;
 /// More than fit in the table's box, so that a little scrolling shows no gap.
-const ROWS_DRAWN: usize = 24;
-const ROWS_ABOVE: usize = 5;
+const ROWS_DRAWN: usize = 18;
+const ROWS_ABOVE: usize = 2;
 /// Paper cannot scroll, so it gets more.
 const ROWS_PRINTED: usize = 500;
 

@@ -56,7 +56,7 @@ export class Planner {
   }
 
   field(label) {
-    return this.page.getByLabel(label, { exact: true });
+    return this.page.getByLabel(label, { exact: true }).and(this.page.locator("input, select, textarea"));
   }
 
   link(name) {
@@ -74,6 +74,15 @@ export class Planner {
       const isList = await field.evaluate((element) => element.tagName === "SELECT");
       await (isList ? field.selectOption(value) : field.fill(value));
     }
+  }
+
+  async go(tab) {
+    await this.page.getByRole("tab", { name: tab, exact: true }).click();
+  }
+
+  /** Waits until no figure is still being worked out. */
+  async settled() {
+    await this.page.waitForFunction(() => !document.querySelector("[aria-busy=true]"), null, { timeout: 60_000 });
   }
 
   async unfold(title = "More options") {
@@ -108,6 +117,7 @@ export class Planner {
 
   /** What axe finds, and whether the page scrolls sideways. */
   async faults() {
+    await this.settled();
     const { violations } = await new AxeBuilder({ page: this.page }).analyze();
     const faults = violations.map(({ id, nodes }) => `${id}: ${nodes.map((node) => node.html).join(" ")}`);
     const overflow = await this.page.evaluate(() => document.documentElement.scrollWidth - innerWidth);

@@ -117,7 +117,8 @@ impl Drawing {
     }
 }
 
-fn path(points: impl IntoIterator<Item = (f64, f64)>) -> String {
+/// An SVG path through points that run from 0 to 1, rightwards and upwards.
+pub fn path(points: impl IntoIterator<Item = (f64, f64)>) -> String {
     let mut path = String::new();
     for (x, y) in points {
         let command = if path.is_empty() { 'M' } else { 'L' };

@@ -1,5 +1,7 @@
 //! From values to places on an axis, and the ticks that label it.
 
+use serde::{Deserialize, Serialize};
+
 use super::{Axis, Unit};
 use crate::core::text::duration::{DAY, HOUR, MINUTE, YEAR};
 use crate::core::text::readable;
@@ -26,7 +28,7 @@ pub struct Scale {
     high: f64,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Tick {
     /// From 0 at the axis's start to 1 at its end.
     pub at: f64,

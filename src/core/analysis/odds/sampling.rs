@@ -1,0 +1,186 @@
+//! Seeded paths through a policy, for waits that cannot simply be convolved.
+
+use rand::{Rng, RngCore, SeedableRng};
+use rand_pcg::Pcg32;
+
+use super::PERCENTILES;
+use crate::core::policy::{Jitter, MAX_RETRIES, Memory, Policy, Wait};
+
+/// Makes half a point four standard errors of any chance.
+const PATHS: usize = 160_000;
+const FEWEST_PATHS: usize = 10_000;
+const MOST_PATHS: usize = 5_000_000;
+/// About two seconds of work.
+const MOST_DRAWS: usize = 400_000_000;
+const WANTED_MARGIN: f64 = 0.009;
+/// Longer paths than this take leaps.
+const LONGEST_WALK: u32 = 300;
+const LEAPS: usize = 40_000;
+
+pub(super) struct Sample {
+    walker: Walker,
+    /// In ascending order.
+    times: Vec<f64>,
+}
+
+struct Walker {
+    policy: Policy,
+    waits: Vec<Wait>,
+    /// How long an attempt takes, or `None` to count only the waits.
+    attempt: Option<f64>,
+    random: Pcg32,
+    draws: usize,
+    /// Decorrelated jitter starts afresh whenever it is on the cap. So stretches of `leap` waits
+    /// from there are drawn once, as a sum and a final memory, and long paths reuse them.
+    leaps: Vec<(f64, Memory)>,
+    leap: u32,
+}
+
+impl Sample {
+    /// `retries` are made on every path. `mean` is the exact one, if that is known.
+    pub(super) fn of(
+        policy: &Policy,
+        attempt: Option<f64>,
+        retries: u32,
+        mean: Option<f64>,
+    ) -> Self {
+        let listed = policy
+            .retries
+            .filter(|_| policy.time_limit.is_none())
+            .unwrap_or(MAX_RETRIES);
+        let mut walker = Walker {
+            policy: policy.clone(),
+            waits: policy.waits().take(listed as usize).collect(),
+            attempt,
+            random: Pcg32::seed_from_u64(0),
+            draws: 0,
+            leaps: Vec::new(),
+            leap: 0,
+        };
+        let can_leap = policy.jitter == Jitter::Decorrelated
+            && policy.cap.is_some()
+            && policy.time_limit.is_none();
+        if can_leap && retries > LONGEST_WALK {
+            walker.prepare_leaps((10 * retries).isqrt());
+        }
+        let mut sample = Self {
+            walker,
+            times: Vec::new(),
+        };
+        sample.grow_to(PATHS);
+        // Paths share their leaps, and so the leaps' error in the mean, which this takes out.
+        if let Some(mean) = mean.filter(|_| sample.walker.leap > 0) {
+            let error = sample.mean().0 - mean;
+            sample.times.iter_mut().for_each(|time| *time -= error);
+        }
+        sample
+    }
+
+    pub(super) fn sharpen(&mut self) {
+        let margin = PERCENTILES
+            .map(|share| self.margin(share))
+            .into_iter()
+            .fold(0.0, f64::max);
+        if margin > WANTED_MARGIN && self.walker.leap == 0 {
+            let needed = self.len() as f64 * (margin / WANTED_MARGIN) * (margin / WANTED_MARGIN);
+            self.grow_to(MOST_PATHS.min(needed as usize));
+        }
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.times.len()
+    }
+
+    pub(super) fn share_below(&self, seconds: f64) -> f64 {
+        self.times.partition_point(|&time| time < seconds) as f64 / self.len() as f64
+    }
+
+    pub(super) fn quantile(&self, share: f64) -> f64 {
+        self.times[((share * self.len() as f64) as usize).min(self.len() - 1)]
+    }
+
+    /// Three standard errors of a quantile, as a share of it.
+    pub(super) fn margin(&self, share: f64) -> f64 {
+        let slack = 3.0 * (share * (1.0 - share) / self.len() as f64).sqrt();
+        let spread = self.quantile(share + slack) - self.quantile(share - slack);
+        spread / 2.0 / self.quantile(share).max(f64::MIN_POSITIVE)
+    }
+
+    /// The mean, and three standard errors as a share of it.
+    pub(super) fn mean(&self) -> (f64, f64) {
+        let paths = self.len() as f64;
+        let mean = self
+            .times
+            .iter()
+            .map(|time| time / paths)
+            .sum::<f64>()
+            .max(f64::MIN_POSITIVE);
+        let squares: f64 = self
+            .times
+            .iter()
+            .map(|time| (time / mean - 1.0) * (time / mean - 1.0))
+            .sum();
+        (mean, 3.0 * squares.sqrt() / paths)
+    }
+
+    fn grow_to(&mut self, paths: usize) {
+        while self.len() < paths && (self.walker.draws < MOST_DRAWS || self.len() < FEWEST_PATHS) {
+            let time = self.walker.walk();
+            self.times.push(time);
+        }
+        // Times are never negative, so their bits sort as they do, and faster.
+        self.times.sort_unstable_by_key(|time| time.to_bits());
+    }
+}
+
+impl Walker {
+    /// The elapsed time of one client that fails to the end.
+    fn walk(&mut self) -> f64 {
+        let (mut retry, mut waited, mut memory) = (1, 0.0, Memory::default());
+        let listed = self.waits.len() as u32;
+        loop {
+            let can_leap = self.leap > 0 && retry + self.leap <= listed;
+            if can_leap && Some(memory) == self.policy.cap.map(Memory::of_wait) {
+                let (sum, after) = self.leaps[self.random.random_range(0..LEAPS as u32) as usize];
+                (retry, waited, memory) = (retry + self.leap, waited + sum, after);
+                continue;
+            }
+            let (wait, worked) = (
+                self.draw(retry, &mut memory),
+                f64::from(retry) * self.attempt.unwrap_or(0.0),
+            );
+            match self.policy.admit(retry, wait, waited, worked) {
+                Some(wait) if retry <= 100 * MAX_RETRIES => {
+                    (retry, waited) = (retry + 1, waited + wait)
+                }
+                _ if self.attempt.is_none() => return waited,
+                _ => return self.policy.elapsed_on_giving_up(retry, waited + worked),
+            }
+        }
+    }
+
+    fn prepare_leaps(&mut self, length: u32) {
+        let on_cap = self.policy.cap.map(Memory::of_wait).unwrap_or_default();
+        for _ in 0..LEAPS {
+            let mut memory = on_cap;
+            let sum = (0..length)
+                .map(|_| self.draw(MAX_RETRIES, &mut memory))
+                .sum();
+            self.leaps.push((sum, memory));
+        }
+        self.leap = length;
+    }
+
+    #[inline]
+    fn draw(&mut self, retry: u32, memory: &mut Memory) -> f64 {
+        const PER_UNIT: f64 = (1_u64 << 32) as f64;
+        self.draws += 1;
+        let wait = &self.waits[(retry as usize).min(self.waits.len()) - 1];
+        self.policy.draw(
+            retry,
+            wait,
+            memory,
+            f64::from(self.random.next_u32()) / PER_UNIT,
+        )
+    }
+}

@@ -1,0 +1,54 @@
+//! Will it outlast an outage? Failures are taken to be instant, and the outage to begin with the
+//! first attempt, so a retry lands after it just when the total wait reaches it.
+
+use super::first_where;
+use super::odds::Odds;
+use crate::core::float::at_most;
+use crate::core::policy::{MAX_RETRIES, Policy};
+use crate::core::schedule::{Ending, Rows, Schedule, Span};
+
+/// The chance that a retry lands at or after the outage's end, given the policy's `odds`.
+/// `None` if that rests on more than [`MAX_RETRIES`].
+pub fn chance(policy: &Policy, odds: Option<&Odds>, outage: f64) -> Option<f64> {
+    match odds {
+        Some(odds) => Some(odds.reaches(outage)),
+        None if policy.never_gives_up() => Some(1.0),
+        None => retries_needed(policy, outage).map(|_| 1.0),
+    }
+}
+
+/// The fewest retries whose shortest total reaches the outage. `None` if no count is certain to,
+/// or if the policy's time limit could stop it first.
+pub fn retries_needed(policy: &Policy, outage: f64) -> Option<u32> {
+    let retries = first_to_reach(policy, outage, |total| total.min)?;
+    let schedule = Schedule::of(&policy.clone().retrying(retries));
+    let outlasts = |schedule: Schedule| match (schedule.ending, schedule.total) {
+        (Ending::TimeLimit { .. }, Some(total)) => at_most(outage, total.min),
+        _ => true,
+    };
+    schedule.map_or(true, outlasts).then_some(retries)
+}
+
+/// The fewest retries that outlast the outage with at least this chance.
+pub fn retries_for_chance(policy: &Policy, outage: f64, wanted: f64) -> Option<u32> {
+    let is_enough = |retries: u64| {
+        let odds = Odds::of_total_wait(&policy.clone().retrying(retries as u32));
+        odds.is_some_and(|odds| odds.reaches(outage) >= wanted - 1e-9)
+    };
+    // Galloping up from the least count that could do keeps the trial schedules short.
+    let mut low = u64::from(first_to_reach(policy, outage, |total| total.max)?);
+    let most = u64::from(MAX_RETRIES);
+    loop {
+        let high = most.min(2 * low);
+        match first_where(low, high, is_enough) {
+            None if high < most => low = high + 1,
+            found => return found.map(|retries| retries as u32),
+        }
+    }
+}
+
+fn first_to_reach(policy: &Policy, outage: f64, pick: fn(Span) -> f64) -> Option<u32> {
+    let mut rows = Rows::of(policy).take(MAX_RETRIES as usize);
+    rows.find(|row| at_most(outage, pick(row.total)))
+        .map(|row| row.retry)
+}

@@ -1,0 +1,195 @@
+//! Solving backwards: the value of one field at which a total meets a target.
+//!
+//! Every trial value is typed into the form and read back, so the answer holds exactly as it will
+//! be applied. A total never falls as any of the unknowns grows, which allows bisection.
+
+use super::first_where;
+use crate::core::float::{at_most, significant};
+use crate::core::form::{Edit, Inputs};
+use crate::core::plan::Plan;
+use crate::core::policy::MAX_RETRIES;
+use crate::core::schedule::Schedule;
+use crate::core::text::duration::{MAX_DURATION, NANOSECOND};
+use crate::core::text::{number::MAX_FACTOR, readable};
+
+/// An answer is given to the fewest digits that stay this close to the exact one.
+const CLOSE_ENOUGH: f64 = 5e-6;
+const LEAST_FACTOR: f64 = 1e-6;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Goal {
+    pub unknown: Unknown,
+    pub measure: Measure,
+    /// Whether the total must reach the target, rather than stay within it.
+    pub at_least: bool,
+    pub target: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Unknown {
+    Factor,
+    FirstDelay,
+    Cap,
+    Retries,
+    Timeout,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Measure {
+    Shortest,
+    Mean,
+    Longest,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Solution {
+    /// The value at the edge of those that meet the target.
+    Found(Trial),
+    /// Every value meets it. This is the total that comes closest to missing.
+    Any(f64),
+    /// No value meets it, and this one comes closest.
+    Closest(Trial),
+    /// The unknown has no bearing on the total, which is always this.
+    NoEffect(f64),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Trial {
+    pub value: f64,
+    pub edits: Vec<Edit>,
+    pub total: f64,
+}
+
+impl Goal {
+    /// Attempts count at their timeout towards a ceiling. Towards a floor they do not, since they
+    /// may fail at once, unless the timeout is itself the unknown.
+    pub fn counts_attempts(self) -> bool {
+        !self.at_least || self.unknown == Unknown::Timeout
+    }
+
+    pub fn is_met_by(self, total: f64) -> bool {
+        if self.at_least {
+            at_most(self.target, total)
+        } else {
+            total.is_finite() && at_most(total, self.target)
+        }
+    }
+
+    /// `inputs` hold a generic policy with no field in error.
+    pub fn solve(self, inputs: &Inputs) -> Solution {
+        let (least, most) = self.unknown.range();
+        let trial = |rank: u64| self.try_value(inputs, self.unknown.value_at(rank));
+        let (low, high) = (trial(least), trial(most));
+        if low.total == high.total {
+            return Solution::NoEffect(low.total);
+        }
+        let (best, worst) = if self.at_least {
+            (&high, &low)
+        } else {
+            (&low, &high)
+        };
+        if self.is_met_by(worst.total) {
+            return Solution::Any(worst.total);
+        }
+        // Out of reach, aim at the best total instead, which a modest value may already give.
+        let is_reachable = self.is_met_by(best.total);
+        if !is_reachable && !self.at_least {
+            return Solution::Closest(low);
+        }
+        let aim = Self {
+            target: if is_reachable {
+                self.target
+            } else {
+                best.total
+            },
+            ..self
+        };
+        let is_past_edge = |rank: u64| aim.is_met_by(trial(rank).total) == self.at_least;
+        let past = first_where(least, most, is_past_edge).unwrap_or(most);
+        let edge = trial(if self.at_least { past } else { past - 1 });
+        let tidy = aim.shortened(inputs, edge.value).unwrap_or(edge);
+        if is_reachable {
+            Solution::Found(tidy)
+        } else {
+            Solution::Closest(tidy)
+        }
+    }
+
+    fn shortened(self, inputs: &Inputs, exact: f64) -> Option<Trial> {
+        let safer = if self.at_least { 1.0 } else { -1.0 };
+        let candidates = (1..12).flat_map(|digits| {
+            let last_place = libm::exp10(libm::log10(exact).floor() + 1.0 - digits as f64);
+            [exact, exact + safer * last_place].map(|value| significant(value, digits))
+        });
+        candidates
+            .filter(|value| {
+                self.unknown != Unknown::Retries && (value - exact).abs() <= exact * CLOSE_ENOUGH
+            })
+            .map(|value| self.try_value(inputs, value))
+            .find(|trial| self.is_met_by(trial.total))
+    }
+
+    fn try_value(self, inputs: &Inputs, value: f64) -> Trial {
+        let edits = self.unknown.edits(inputs, value);
+        let total =
+            Plan::read(&inputs.with(edits.clone()))
+                .ok()
+                .and_then(|Plan { policy, .. }| {
+                    let attempt = policy
+                        .timeout
+                        .filter(|_| self.counts_attempts())
+                        .unwrap_or(0.0);
+                    let schedule = Schedule::with_attempts_taking(&policy, attempt).ok()?;
+                    let total = schedule.total?;
+                    let worked = total.max_elapsed - total.max;
+                    Some(match self.measure {
+                        Measure::Shortest => total.min + worked,
+                        Measure::Mean => {
+                            total.mean.unwrap_or(total.min.midpoint(total.max)) + worked
+                        }
+                        Measure::Longest => total.max_elapsed,
+                    })
+                });
+        Trial {
+            value: readable::as_filed(value),
+            edits,
+            total: total.unwrap_or(f64::INFINITY),
+        }
+    }
+}
+
+impl Unknown {
+    /// The ranks of the least and greatest value. Positive floats rank as their bits do.
+    fn range(self) -> (u64, u64) {
+        match self {
+            Self::Retries => (0, MAX_RETRIES.into()),
+            Self::Factor => (LEAST_FACTOR.to_bits(), MAX_FACTOR.to_bits()),
+            Self::Cap | Self::Timeout | Self::FirstDelay => {
+                (NANOSECOND.to_bits(), MAX_DURATION.to_bits())
+            }
+        }
+    }
+
+    fn value_at(self, rank: u64) -> f64 {
+        if self == Self::Retries {
+            rank as f64
+        } else {
+            f64::from_bits(rank)
+        }
+    }
+
+    fn edits(self, inputs: &Inputs, value: f64) -> Vec<Edit> {
+        let duration = readable::typed_duration(value);
+        let (key, text) = match self {
+            Self::Factor => ("factor", readable::plain(value)),
+            Self::FirstDelay => ("first", duration),
+            Self::Cap => ("cap", duration),
+            Self::Timeout => ("timeout", duration),
+            Self::Retries if inputs.get("attempts").is_some() => {
+                ("attempts", readable::plain(value + 1.0))
+            }
+            Self::Retries => ("retries", readable::plain(value)),
+        };
+        vec![Edit::set(key, &text)]
+    }
+}

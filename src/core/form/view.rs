@@ -1,0 +1,21 @@
+//! Which tab is open.
+
+use super::{Field, Form};
+
+pub const KEY: &str = "view";
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum View {
+    Schedule,
+    Deadline,
+}
+
+/// Each tab's name in the link and on the page.
+pub const VIEWS: [(&str, &str, View); 2] = [
+    ("schedule", "Schedule", View::Schedule),
+    ("deadline", "Deadline", View::Deadline),
+];
+
+pub fn read(form: &mut Form) -> View {
+    form.choose(Field::new(KEY, "Tab", "schedule", ""), &VIEWS)
+}

@@ -1,0 +1,64 @@
+//! The percentiles of the total wait.
+
+use super::Block;
+use crate::core::analysis::odds::{Estimate, Odds, PERCENTILES};
+use crate::core::plan::Plan;
+use crate::core::text::readable::{self, chance, count};
+
+pub fn report(plan: &Plan) -> Vec<Block> {
+    let Some(odds) = Odds::of_total_wait(&plan.policy).map(Odds::sharpened) else {
+        return Vec::new();
+    };
+    let estimates = PERCENTILES.map(|share| odds.percentile(share));
+    let labels = ["Median total wait", "90th percentile", "99th percentile"];
+    let figures = labels.into_iter().zip(estimates.map(read));
+    let mut blocks = vec![Block::figures(
+        [("Mean total wait", read(odds.mean()))]
+            .into_iter()
+            .chain(figures),
+    )];
+    let margin = estimates
+        .iter()
+        .filter_map(|estimate| estimate.margin)
+        .fold(0.001, f64::max);
+    let sampling = odds.paths().map(|paths| {
+        let (paths, margin) = (count(paths as u64), readable::digits(margin * 100.0, 1));
+        format!("Percentiles are from {paths} seeded paths, and good to about {margin}%.")
+    });
+    let notes: Vec<String> = [sampling, stay_at_cap(plan)]
+        .into_iter()
+        .flatten()
+        .collect();
+    blocks.extend((!notes.is_empty()).then(|| Block::note(notes.join(" "))));
+    blocks
+}
+
+fn read(estimate: Estimate) -> String {
+    match estimate.margin {
+        Some(_) => readable::about(estimate.seconds, estimate.digits()),
+        None => readable::duration(estimate.seconds),
+    }
+}
+
+/// How much decorrelated jitter dwells on the cap.
+fn stay_at_cap(Plan { policy, schedule }: &Plan) -> Option<String> {
+    let last = schedule.rows.last()?;
+    let (share, cap) = (last.share_at_cap.filter(|&share| share > 0.0)?, policy.cap?);
+    let again = 2.0 * cap / (3.0 * cap - policy.curve.first());
+    Some(format!(
+        "At retry {}, {} of waits are exactly the cap. After a capped wait, the next is capped too {} of the time.",
+        count(last.retry.into()),
+        chance(share),
+        chance(again)
+    ))
+}
+
+/// A chance, to the digits that its method earns.
+pub(super) fn read_chance(value: f64, is_sampled: bool) -> String {
+    match value {
+        _ if !is_sampled || value == 0.0 || value == 1.0 => chance(value),
+        ..0.01 => "under 1%".into(),
+        ..=0.99 => format!("about {}%", (value * 100.0).round()),
+        _ => "over 99%".into(),
+    }
+}

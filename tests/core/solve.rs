@@ -1,0 +1,97 @@
+use backoff_planner::core::analysis::solve::{Goal, Measure, Solution, Unknown};
+use backoff_planner::core::job::Job;
+use backoff_planner::core::plan::Plan;
+use proptest::prelude::*;
+use proptest::sample::select;
+
+use crate::support::{any_policy_link, assert_says, inputs, seeded, words_of};
+
+#[test]
+fn each_unknown_is_solved_for() {
+    let cases = [
+        (
+            "solve=retries&target=10",
+            "The largest retry count that meets it is 3 retries, 4 attempts. The longest total wait is then 7 s.",
+        ),
+        (
+            "solve=retries&target=10&goal=at-least",
+            "The smallest retry count that meets it is 4 retries, 5 attempts.",
+        ),
+        (
+            "solve=factor&retries=3&target=13",
+            "The largest growth factor that meets it is 3.",
+        ),
+        (
+            "solve=first&retries=2&target=0.3",
+            "The largest first delay that meets it is 100ms.",
+        ),
+        ("solve=first&retries=2&target=1", "is 333.333ms."),
+        (
+            "solve=first&retries=2&target=1&goal=at-least",
+            "is 333.334ms.",
+        ),
+        (
+            "solve=first&retries=2&target=3&jitter=equal&measure=shortest&goal=at-least",
+            "is 2s.",
+        ),
+        (
+            "solve=cap&target=121",
+            "The largest cap that meets it is 30s.",
+        ),
+        (
+            "solve=timeout&retries=2&target=9",
+            "is 2s. The longest elapsed time, timeouts included, is then 9 s.",
+        ),
+    ];
+    for (link, sentence) in cases {
+        assert_says(&words_of(Job::Solve, link), sentence);
+    }
+}
+
+#[test]
+fn where_there_is_no_edge_it_says_why() {
+    let cases = [
+        (
+            "solve=factor&retries=5&target=1h&goal=at-least",
+            "No growth factor meets 1 h. The cap of 1 min and the count hold the total down. The closest is 60, where the longest total wait is 4 min 1 s.",
+        ),
+        (
+            "solve=factor&retries=5&target=1h",
+            "Any growth factor meets it. Whatever it is, the longest total wait is never over 4 min 1 s.",
+        ),
+        (
+            "solve=timeout&target=60",
+            "No attempt timeout meets 1 min. The other settings alone take longer.",
+        ),
+        (
+            "solve=factor&jitter=decorrelated&target=1h",
+            "The growth factor makes no difference.",
+        ),
+        (
+            "solve=retries&jitter=full&measure=shortest&goal=at-least&target=1",
+            "is always 0 s, which misses 1 s.",
+        ),
+    ];
+    for (link, sentence) in cases {
+        assert_says(&words_of(Job::Solve, link), sentence);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    #[test]
+    fn an_answer_still_meets_its_target_once_applied(
+        link in any_policy_link(15),
+        unknown in select(&[Unknown::Factor, Unknown::FirstDelay, Unknown::Cap, Unknown::Retries][..]),
+        at_least: bool,
+        target in 0.5..5000.0,
+    ) {
+        let (goal, inputs) = (Goal { unknown, measure: Measure::Mean, at_least, target }, inputs(&link));
+        if let Solution::Found(trial) = goal.solve(&inputs) {
+            let total = Plan::read(&inputs.with(trial.edits)).unwrap().schedule.total.unwrap().mean.unwrap();
+            let slack = if at_least { total - target } else { target - total };
+            prop_assert!(slack >= -1e-9 && (unknown == Unknown::Retries || slack < target * 1e-3), "{total}");
+        }
+    }
+}
