@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::export::json;
-use super::form::{Form, Inputs, Reading, questions};
+use super::export::{csv, json};
+use super::form::{Form, Inputs, Reading, compare, questions};
 use super::plan::Plan;
 use super::report::{self, Answer, Block};
 
@@ -21,6 +21,9 @@ pub enum Job {
     Deadline,
     Outage,
     Solve,
+    Library,
+    Compare,
+    CompareCsv,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -41,6 +44,21 @@ impl Request {
         let plan = &Plan::read(&self.inputs)?;
         Ok(Reply::Report(match self.job {
             Job::Json => return Ok(Reply::File(json::plan(plan, self.read(questions::read)?))),
+            Job::Library => report::library::report(plan, &self.inputs),
+            Job::Compare => {
+                let rivals = self.read(compare::read)?;
+                let entrants = report::compare::entrants(plan, &rivals)?;
+                report::compare::report(
+                    &entrants,
+                    &rivals,
+                    &self.inputs,
+                    self.read(questions::read)?,
+                )
+            }
+            Job::CompareCsv => {
+                let entrants = report::compare::entrants(plan, &self.read(compare::read)?)?;
+                return Ok(Reply::File(csv::comparison(&entrants)));
+            }
             Job::Odds => report::odds::report(plan),
             Job::Deadline => report::deadline::report(plan, self.read(questions::read_deadline)?),
             Job::Outage => report::outage::report(plan, self.read(questions::read_outage)?),

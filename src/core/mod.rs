@@ -9,6 +9,7 @@ pub mod export;
 pub mod float;
 pub mod form;
 pub mod job;
+pub mod libraries;
 pub mod plan;
 pub mod policy;
 pub mod report;

@@ -1,10 +1,12 @@
 //! The core's behaviour, by topic. One binary, so that it links once.
 
 mod chart;
+mod compare;
 mod deadline;
 mod decorrelated;
 mod files;
 mod findings;
+mod libraries;
 mod link;
 mod odds;
 mod questions;

@@ -85,14 +85,7 @@ pub fn any_policy_link(most_retries: u32) -> impl Strategy<Value = String> {
 
 /// The JSON download of a link.
 pub fn json_of(fragment: &str) -> Value {
-    let request = Request {
-        job: Job::Json,
-        inputs: inputs(fragment),
-    };
-    match request.run() {
-        Reply::File(text) => serde_json::from_str(&text).unwrap(),
-        other => panic!("{fragment}: {other:?}"),
-    }
+    serde_json::from_str(&file_of(Job::Json, fragment)).unwrap()
 }
 
 /// Every sentence and figure of a report, a line each.
@@ -107,6 +100,12 @@ pub fn words_of(job: Job, fragment: &str) -> String {
                 .collect();
             lines.join("\n")
         }
+        Block::Table(_, rows) => rows
+            .iter()
+            .map(|row| row.join(" | "))
+            .collect::<Vec<_>>()
+            .join("\n"),
+        Block::Code(code) => code.clone(),
         _ => String::new(),
     };
     report_of(job, fragment)
@@ -131,4 +130,27 @@ pub fn report_of(job: Job, fragment: &str) -> Vec<Block> {
 #[track_caller]
 pub fn assert_says(text: &str, part: &str) {
     assert!(text.contains(part), "“{part}” is not in:\n{text}");
+}
+
+/// The inputs of a link after a click on the first button with this label in a report.
+pub fn after_clicking(label: &str, job: Job, fragment: &str) -> Inputs {
+    let edits = report_of(job, fragment)
+        .into_iter()
+        .find_map(|block| match block {
+            Block::Action(own, edits) if own == label => Some(edits),
+            _ => None,
+        });
+    inputs(fragment).with(edits.unwrap_or_else(|| panic!("no button {label}")))
+}
+
+pub fn file_of(job: Job, fragment: &str) -> String {
+    match (Request {
+        job,
+        inputs: inputs(fragment),
+    })
+    .run()
+    {
+        Reply::File(text) => text,
+        other => panic!("{fragment}: {other:?}"),
+    }
 }

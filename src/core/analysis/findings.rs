@@ -247,7 +247,8 @@ fn timer_overflow(Plan { schedule, .. }: &Plan) -> Option<Finding> {
 
 /// The first retry at which `first × factor^(n−1)`, as a plain loop works it out, is `too_large`.
 fn first_overflow(Plan { policy, schedule }: &Plan, too_large: fn(f64) -> bool) -> Option<u32> {
-    let Curve::Exponential { first, factor } = policy.curve else {
+    let (&Curve::Exponential { first, factor }, false) = (&policy.curve, policy.guards_overflow)
+    else {
         return None;
     };
     let uncapped = |retry: u64| {

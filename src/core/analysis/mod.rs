@@ -1,6 +1,7 @@
 //! The questions that people bring to a schedule.
 
 pub mod deadline;
+pub mod difference;
 pub mod findings;
 pub mod odds;
 pub mod outage;

@@ -4,6 +4,7 @@
 //! be applied. A total never falls as any of the unknowns grows, which allows bisection.
 
 use super::first_where;
+use super::odds::Odds;
 use crate::core::float::{at_most, significant};
 use crate::core::form::{Edit, Inputs};
 use crate::core::plan::Plan;
@@ -142,11 +143,14 @@ impl Goal {
                     let schedule = Schedule::with_attempts_taking(&policy, attempt).ok()?;
                     let total = schedule.total?;
                     let worked = total.max_elapsed - total.max;
+                    let mean = || {
+                        total.mean.or_else(|| {
+                            Odds::of_total_wait(&policy).map(|odds| odds.mean().seconds)
+                        })
+                    };
                     Some(match self.measure {
                         Measure::Shortest => total.min + worked,
-                        Measure::Mean => {
-                            total.mean.unwrap_or(total.min.midpoint(total.max)) + worked
-                        }
+                        Measure::Mean => mean()? + worked,
                         Measure::Longest => total.max_elapsed,
                     })
                 });

@@ -2,6 +2,7 @@
 
 use ::csv::{Terminator, WriterBuilder};
 
+use crate::core::plan::Plan;
 use crate::core::schedule::{Row, Schedule};
 use crate::core::text::readable::plain;
 
@@ -45,6 +46,20 @@ pub fn schedule(schedule: &Schedule) -> String {
             .iter()
             .map(|row| figures(row).map(plain).into()),
     )
+}
+
+/// The schedules one after another, with a first column that names the policy.
+pub fn comparison(entrants: &[(&str, Plan)]) -> String {
+    let records = entrants.iter().flat_map(|(name, plan)| {
+        let record = |row: &Row| {
+            [(*name).into()]
+                .into_iter()
+                .chain(figures(row).map(plain))
+                .collect()
+        };
+        plan.schedule.rows.iter().map(record)
+    });
+    write(&[&["policy"][..], &COLUMNS].concat(), records)
 }
 
 pub(crate) fn write(header: &[&str], records: impl Iterator<Item = Vec<String>>) -> String {

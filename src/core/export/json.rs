@@ -9,8 +9,8 @@ use crate::core::analysis::odds::{Odds, PERCENTILES};
 use crate::core::analysis::outage;
 use crate::core::form::questions::{Outage, Questions};
 use crate::core::plan::Plan;
-use crate::core::policy::{CapAt, Curve, FirstRetry, HintRule, Jitter, Policy};
-use crate::core::schedule::Row;
+use crate::core::policy::{CapAt, Curve, FirstRetry, HintRule, Jitter, MAX_RETRIES, Policy};
+use crate::core::schedule::{Ending, Row};
 use crate::core::text::readable::as_filed;
 
 pub fn plan(plan: &Plan, questions: Questions) -> String {
@@ -26,6 +26,13 @@ pub fn plan(plan: &Plan, questions: Questions) -> String {
         "attempts": schedule.retries().map(|retries| retries + 1),
         "total_wait_s": total,
     });
+    match schedule.ending {
+        Ending::Count(_) => {}
+        Ending::TimeLimit { fewest, most } => document["retries_range"] = json!([fewest, most]),
+        Ending::Never => document["unbounded"] = true.into(),
+        Ending::OutOfSight => document["retries_range"] = json!([MAX_RETRIES + 1, policy.retries]),
+    }
+    document["rows_complete"] = schedule.is_complete().into();
     if let Some(deadline) = questions.deadline {
         let fit = Fit::of(policy, deadline);
         document["deadline"] = json!({
@@ -95,7 +102,10 @@ fn describe(policy: &Policy) -> Value {
             FirstRetry::Skipped => "instead",
             FirstRetry::Uncapped => "uncapped",
         },
+        "floor_s": policy.floor,
+        "rounded_to_s": policy.rounding.map(|rounding| rounding.unit),
         "timeout_s": policy.timeout,
+        "time_limit_s": policy.time_limit.map(|limit| limit.seconds),
         "retry_after": policy.retry_after.map(|hint| json!({
             "seconds": hint.seconds,
             "rule": match hint.rule {

@@ -121,12 +121,11 @@ impl Choice {
     }
 
     /// Its value or its label, whatever the letter case and word breaks.
-    pub(super) fn matches(&self, typed: &str) -> bool {
-        let letters = |text: &str| tidy(text).replace([' ', '-', '_', ':'], "");
-        typed == self.value
-            || [self.value, &self.label]
-                .map(letters)
-                .contains(&letters(typed))
+    pub(super) fn resembles(&self, typed: &str) -> bool {
+        let typed = Some(letters(typed))
+            .filter(|typed| typed != "null")
+            .unwrap_or("none".into());
+        letters(self.value) == typed || letters(&self.label) == typed
     }
 }
 
@@ -149,4 +148,9 @@ impl Section {
             folded: true,
         }
     }
+}
+
+/// A name without its letter case and word breaks, so that `num_retries` meets `numRetries`.
+pub fn letters(name: &str) -> String {
+    tidy(name).replace([' ', '-', '_', ':'], "")
 }

@@ -2,7 +2,8 @@
 //!
 //! Values are raw text, read exactly as if typed, so a link to a half-finished form reopens it.
 
-use super::{Edit, Inputs, Linked, setup, view};
+use super::{Edit, Inputs, Linked, letters, setup, view};
+use crate::core::libraries::OPTION_PREFIX;
 
 pub const MAX_LINK_BYTES: usize = 16 * 1024;
 const MOST_KEYS_NAMED: usize = 5;
@@ -45,6 +46,7 @@ pub fn open(fragment: &str) -> Opened {
         inputs.apply([Edit::Set(key, text.into_owned())]);
     }
 
+    respell_options(&mut inputs);
     let mut fields = setup::fields(&inputs);
     // The tabs have no place to show an error, so an unknown one is reported here.
     fields.retain(|field| field.key != view::KEY || field.refusal.is_none());
@@ -66,6 +68,33 @@ pub fn open(fragment: &str) -> Opened {
     Opened {
         inputs,
         problems: problems.into_iter().flatten().collect(),
+    }
+}
+
+/// Gives options the spelling of their fields, and takes off the path of a nested one: both
+/// `o.retry.backoff_limit` and `o.backofflimit` become `o.backoffLimit`.
+fn respell_options(inputs: &mut Inputs) {
+    // An option that was respelt can bring more fields into view.
+    for _ in 0..3 {
+        let fields = setup::fields(inputs);
+        let respelt = |(key, text): (&str, &str)| {
+            let (policy, name) = key.split_once(OPTION_PREFIX)?;
+            let bare = format!("{policy}{OPTION_PREFIX}{}", name.rsplit('.').next()?);
+            let like = |spelling: &str| {
+                fields
+                    .iter()
+                    .find(|field| letters(&field.key) == letters(spelling))
+            };
+            let own = like(key)
+                .or_else(|| like(&bare))
+                .map_or(bare.clone(), |field| field.key.clone());
+            (own != key).then(|| [Edit::Reset(key.into()), Edit::Set(own, text.into())])
+        };
+        let edits: Vec<Edit> = inputs.pairs().filter_map(respelt).flatten().collect();
+        if edits.is_empty() {
+            return;
+        }
+        inputs.apply(edits);
     }
 }
 

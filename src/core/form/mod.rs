@@ -4,7 +4,10 @@
 //! asked for. So the code that reads the fields also decides which are shown and which go in the
 //! link, and the three cannot drift apart.
 
+pub mod carry;
+pub mod compare;
 mod field;
+pub mod generic;
 mod inputs;
 pub mod link;
 pub mod policy;
@@ -12,7 +15,7 @@ pub mod questions;
 pub mod setup;
 pub mod view;
 
-pub use field::{Choice, Control, Field, Linked, Section};
+pub use field::{Choice, Control, Field, Linked, Section, letters};
 pub use inputs::{Edit, Inputs};
 
 use super::text::{self, Refusal, duration};
@@ -20,14 +23,19 @@ use super::text::{self, Refusal, duration};
 pub struct Form<'a> {
     inputs: &'a Inputs,
     prefix: String,
+    /// Tells this policy's labels from another's.
+    suffix: String,
     section: Section,
     fields: Vec<Field>,
+    notes: Vec<String>,
 }
 
 /// The fields that a reader asked for, and its value if none of them is in error.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Reading<T> {
     pub fields: Vec<Field>,
+    /// Surprises in the settings as a whole.
+    pub notes: Vec<String>,
     pub value: Option<T>,
 }
 
@@ -37,12 +45,15 @@ impl<T> Reading<T> {
             inputs,
             prefix: String::new(),
             section: Section::MAIN,
+            suffix: String::new(),
             fields: Vec::new(),
+            notes: Vec::new(),
         };
         let value = read(&mut form);
         let is_valid = form.fields.iter().all(|field| field.refusal.is_none());
         Self {
             fields: form.fields,
+            notes: form.notes,
             value: is_valid.then_some(value),
         }
     }
@@ -93,7 +104,10 @@ impl Form<'_> {
     /// Reads a choice, and returns its place among `choices`.
     pub fn choose_among(&mut self, field: Field, choices: Vec<Choice>) -> usize {
         let field = self.ask(field);
-        let place = |typed: &str| choices.iter().position(|choice| choice.matches(typed));
+        let place = |typed: &str| {
+            let exact = choices.iter().position(|choice| choice.value == typed);
+            exact.or_else(|| choices.iter().position(|choice| choice.resembles(typed)))
+        };
         let chosen = place(&field.text);
         match chosen {
             Some(place) => field.text = choices[place].value.into(),
@@ -114,16 +128,15 @@ impl Form<'_> {
 
     /// Puts the fields asked for from here on in a section, such as "More options".
     pub fn begin(&mut self, section: Section) {
-        self.section = section;
+        let title = format!("{}{}", section.title, self.suffix).into();
+        self.section = Section { title, ..section };
     }
 
-    /// Reads with `prefix` before every key, as for the second of two policies.
-    pub fn under<T>(&mut self, prefix: &str, read: impl FnOnce(&mut Self) -> T) -> T {
-        let (length, section) = (self.prefix.len(), self.section.clone());
-        self.prefix.push_str(prefix);
+    /// Reads one of several policies, with `prefix` before its keys and `name` after its labels.
+    pub fn under<T>(&mut self, prefix: &str, name: &str, read: impl FnOnce(&mut Self) -> T) -> T {
+        (self.prefix, self.suffix) = (prefix.into(), format!(" ({name})"));
         let value = read(self);
-        self.prefix.truncate(length);
-        self.section = section;
+        (self.prefix, self.suffix, self.section) = (String::new(), String::new(), Section::MAIN);
         value
     }
 
@@ -135,6 +148,11 @@ impl Form<'_> {
     /// What was typed for a key, without asking for its field.
     pub fn typed(&self, key: &str) -> Option<&str> {
         self.inputs.get(&self.key(key))
+    }
+
+    /// Whether anything was typed under a key that starts so.
+    pub fn has_any(&self, prefix: &str) -> bool {
+        self.inputs.pairs().any(|(key, _)| key.starts_with(prefix))
     }
 
     /// A field that was already asked for, to be amended in the light of later ones.
@@ -150,6 +168,10 @@ impl Form<'_> {
         }
     }
 
+    pub fn note(&mut self, sentence: &str) {
+        self.notes.push(sentence.into());
+    }
+
     /// Replaces a field's hint.
     pub fn remark(&mut self, key: &str, hint: &str) {
         if let Some(field) = self.asked(key) {
@@ -160,6 +182,7 @@ impl Form<'_> {
     fn ask(&mut self, mut field: Field) -> &mut Field {
         field.text = self.typed(&field.key).unwrap_or(&field.default).into();
         field.key = self.key(&field.key);
+        field.label.push_str(&self.suffix);
         field.section = self.section.clone();
         self.fields.push_mut(field)
     }

@@ -1,6 +1,7 @@
 //! Every form on the page, taken together.
 
-use super::{Field, Form, Inputs, Linked, Reading, policy, questions, view};
+use super::{Field, Form, Inputs, Linked, Reading, compare, policy, questions, view};
+use crate::core::libraries::OPTION_PREFIX;
 
 /// Every field in use that a link can hold, in the order of the link.
 pub fn fields(inputs: &Inputs) -> Vec<Field> {
@@ -11,12 +12,17 @@ pub fn fields(inputs: &Inputs) -> Vec<Field> {
 
 /// A key of a link as its field spells it.
 pub(super) fn canonical_key(key: &str) -> String {
-    key.to_ascii_lowercase()
+    // A library's options keep their own letter case.
+    let own = key
+        .find(OPTION_PREFIX)
+        .map_or(key.len(), |at| at + OPTION_PREFIX.len());
+    key[..own].to_ascii_lowercase() + &key[own..]
 }
 
 fn read_all(form: &mut Form) {
     policy::read(form);
     questions::read(form);
     questions::read_goal(form);
+    compare::read(form);
     view::read(form);
 }

@@ -47,6 +47,33 @@ impl Jitter {
         }
     }
 
+    /// From a fixed number of seconds up to the delay.
+    pub const fn from_fixed(seconds: f64) -> Self {
+        Self::Uniform {
+            low: 0.0,
+            low_add: seconds,
+            high: 1.0,
+            high_add: 0.0,
+        }
+    }
+
+    /// With the top of the range moved by `seconds`.
+    pub fn reaching_further(mut self, seconds: f64) -> Self {
+        if let Self::Uniform { high_add, .. } = &mut self {
+            *high_add += seconds;
+        }
+        self
+    }
+
+    /// With the top of the range itself possible, however rarely, even after rounding down.
+    pub fn closed(self) -> Self {
+        if self == Self::NONE {
+            self
+        } else {
+            self.reaching_further(1e-9)
+        }
+    }
+
     /// Whether each wait is drawn without regard to the one before.
     pub fn is_independent(self) -> bool {
         matches!(self, Self::Uniform { .. } | Self::Slots { .. })

@@ -38,6 +38,8 @@ pub struct Policy {
     /// The longest that one attempt may take.
     pub timeout: Option<f64>,
     pub retry_after: Option<RetryAfter>,
+    /// Whether the code behind it is known to cope with an overflowing power, as libraries do.
+    pub guards_overflow: bool,
 }
 
 /// How the first retry differs from the rest.
@@ -75,6 +77,7 @@ impl Policy {
             time_limit: None,
             timeout: None,
             retry_after: None,
+            guards_overflow: false,
         }
     }
 
@@ -98,6 +101,34 @@ impl Policy {
     pub fn retrying(self, retries: impl Into<Option<u32>>) -> Self {
         let retries = retries.into();
         Self { retries, ..self }
+    }
+
+    pub fn capping(self, cap_at: CapAt) -> Self {
+        Self { cap_at, ..self }
+    }
+
+    pub fn rounded(self, rounding: Rounding) -> Self {
+        Self {
+            rounding: Some(rounding),
+            ..self
+        }
+    }
+
+    /// With this time limit, if there is one.
+    pub fn limited(self, seconds: Option<f64>, rule: LimitRule) -> Self {
+        let time_limit = seconds
+            .map(|seconds| TimeLimit { seconds, rule })
+            .or(self.time_limit);
+        Self { time_limit, ..self }
+    }
+
+    /// With this Retry-After, if there is one.
+    pub fn hinted(self, seconds: Option<f64>, rule: HintRule) -> Self {
+        let retry_after = seconds.map(|seconds| RetryAfter { seconds, rule });
+        Self {
+            retry_after,
+            ..self
+        }
     }
 
     /// The wait before `retry` if that retry is made at all, given what came before it: `waited`

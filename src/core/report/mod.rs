@@ -2,8 +2,11 @@
 //! where it can be tested without a browser; the components only lay it out.
 
 pub mod chart;
+pub mod compare;
 pub mod deadline;
+pub mod difference;
 mod lanes;
+pub mod library;
 pub mod odds;
 pub mod outage;
 pub mod schedule;
@@ -22,6 +25,10 @@ pub enum Block {
     Note(String),
     /// Labels and their values.
     Figures(Vec<(String, String)>),
+    /// A caption, and rows of cells. The first row and the first column are headings.
+    Table(String, Vec<Vec<String>>),
+    /// Text to paste, with a button that copies it.
+    Code(String),
     Chart(chart::Chart),
     Lanes(Lanes),
     /// A button's label, and what it does.

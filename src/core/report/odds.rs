@@ -11,9 +11,9 @@ pub fn report(plan: &Plan) -> Vec<Block> {
     };
     let estimates = PERCENTILES.map(|share| odds.percentile(share));
     let labels = ["Median total wait", "90th percentile", "99th percentile"];
-    let figures = labels.into_iter().zip(estimates.map(read));
+    let figures = labels.into_iter().zip(estimates.map(read_estimate));
     let mut blocks = vec![Block::figures(
-        [("Mean total wait", read(odds.mean()))]
+        [("Mean total wait", read_estimate(odds.mean()))]
             .into_iter()
             .chain(figures),
     )];
@@ -33,7 +33,7 @@ pub fn report(plan: &Plan) -> Vec<Block> {
     blocks
 }
 
-fn read(estimate: Estimate) -> String {
+pub(super) fn read_estimate(estimate: Estimate) -> String {
     match estimate.margin {
         Some(_) => readable::about(estimate.seconds, estimate.digits()),
         None => readable::duration(estimate.seconds),

@@ -1,8 +1,8 @@
 //! The answer to a backwards question.
 
-use super::{Block, Tone};
+use super::{Block, Tone, library};
 use crate::core::analysis::solve::{Goal, Measure, Solution, Trial, Unknown};
-use crate::core::form::Inputs;
+use crate::core::form::{Inputs, carry};
 use crate::core::plan::Plan;
 use crate::core::text::readable::{self, duration};
 
@@ -48,14 +48,24 @@ pub fn report(plan: &Plan, inputs: &Inputs, goal: Option<Goal>) -> Vec<Block> {
     };
     let target = duration(goal.target);
 
-    match goal.solve(inputs) {
+    // A library's options are not the solver's unknowns, so it works on the generic copy.
+    let carried = library::picked(inputs)
+        .map(|_| carry::as_generic(&plan.policy))
+        .unwrap_or_default();
+    let generic = inputs.with(carried.clone());
+    let label = if carried.is_empty() {
+        "Apply"
+    } else {
+        "Apply, as a generic policy"
+    };
+    let mut blocks = match goal.solve(&generic) {
         Solution::Found(trial) => {
             let edge = if goal.at_least { "smallest" } else { "largest" };
             let headline = format!("The {edge} {name} that meets it is {}.", setting(&trial));
             let detail = format!("The {total} is then {}.", amount(trial.total));
             vec![
                 Block::answer(Tone::Good, headline, detail),
-                Block::Action("Apply".into(), trial.edits),
+                Block::Action(label.into(), [carried, trial.edits].concat()),
             ]
         }
         Solution::Any(closest) => {
@@ -108,5 +118,7 @@ pub fn report(plan: &Plan, inputs: &Inputs, goal: Option<Goal>) -> Vec<Block> {
                 detail,
             )]
         }
-    }
+    };
+    blocks.extend(library::loss_as_generic(plan, &generic).map(Block::Note));
+    blocks
 }

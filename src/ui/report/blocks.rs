@@ -7,6 +7,7 @@ use crate::core::report::{Block, Tone};
 use crate::ui::State;
 use crate::ui::answer::sentences;
 use crate::ui::chart::ChartView;
+use crate::ui::clipboard::CopyButton;
 
 #[component]
 pub fn Blocks(blocks: RwSignal<Vec<Block>>, is_busy: RwSignal<bool>) -> impl IntoView {
@@ -36,6 +37,17 @@ fn block_view(block: Block, state: State, is_busy: RwSignal<bool>) -> AnyView {
             view! { <dl class="figures">{figures.into_iter().map(figure).collect_view()}</dl> }
                 .into_any()
         }
+        Block::Table(caption, rows) => table(caption, rows).into_any(),
+        Block::Code(code) => {
+            let shown = code.clone();
+            view! {
+                <div class="code">
+                    <CopyButton label="Copy code" text=move || Some(code.clone()) disabled=is_busy />
+                    <pre tabindex="0"><code>{shown}</code></pre>
+                </div>
+            }
+            .into_any()
+        }
         Block::Chart(chart) => {
             view! { <ChartView chart=Memo::new(move |_| chart.clone()) /> }.into_any()
         }
@@ -49,5 +61,33 @@ fn block_view(block: Block, state: State, is_busy: RwSignal<bool>) -> AnyView {
             };
             view! { <button type="button" class="primary" aria-disabled=move || is_busy.get().to_string() on:click=apply>{label}</button> }.into_any()
         }
+    }
+}
+
+fn table(caption: String, rows: Vec<Vec<String>>) -> impl IntoView {
+    let mut rows = rows.into_iter();
+    let head = rows
+        .next()
+        .unwrap_or_default()
+        .into_iter()
+        .map(|text| view! { <th scope="col">{text}</th> });
+    let row = |cells: Vec<String>| {
+        let mut cells = cells.into_iter();
+        view! {
+            <tr>
+                <th scope="row">{cells.next()}</th>
+                {cells.map(|text| view! { <td>{text}</td> }).collect_view()}
+            </tr>
+        }
+    };
+    let label = caption.clone();
+    view! {
+        <div class="scroller" role="region" aria-label=label tabindex="0">
+            <table>
+                <caption>{caption}</caption>
+                <thead><tr>{head.collect_view()}</tr></thead>
+                <tbody>{rows.map(row).collect_view()}</tbody>
+            </table>
+        </div>
     }
 }

@@ -1,0 +1,261 @@
+//! Hosted queues and workflow services. None of them was observed running.
+
+use super::options::{COUNT, FACTOR, Kind, MILLIS, PROTO_DURATION, SECONDS, WHOLE_SECONDS};
+use super::{Evidence, Library, PLATFORMS, listing};
+use crate::core::float::snap;
+use crate::core::policy::{Curve, Jitter, LimitRule, Policy};
+use crate::core::text::duration::{DAY, HOUR};
+use crate::core::text::tidy;
+
+pub const STEP_FUNCTIONS: Library = Library {
+    listing: listing("step-functions", "AWS Step Functions", PLATFORMS),
+    version: "docs of April 2026",
+    evidence: Evidence::Read,
+    source: "the developer guide’s error handling, and awslabs/statelint",
+    unconfirmed: "That the cap comes before jitter, which changes the means but not the bounds; and how fractional seconds are rounded.",
+    read: |o| {
+        const MOST: u32 = 99_999_999;
+        let first = o.get(
+            "IntervalSeconds",
+            WHOLE_SECONDS,
+            "1",
+            "The first delay, in whole seconds.",
+        );
+        let factor = o.get("BackoffRate", FACTOR, "2", "The growth factor.");
+        let max = o.maybe(
+            "MaxDelaySeconds",
+            WHOLE_SECONDS,
+            "",
+            "The cap, in whole seconds.",
+        );
+        let retries = o.get(
+            "MaxAttempts",
+            COUNT,
+            "3",
+            "Counts retries, despite its name.",
+        );
+        let jitter = o.pick(
+            "JitterStrategy",
+            &["NONE", "FULL"],
+            "NONE",
+            "FULL is from 0 to the delay.",
+        );
+        o.require(
+            (1.0..=MOST.into()).contains(&first),
+            "IntervalSeconds",
+            "Step Functions takes 1 to 99999999.",
+        );
+        o.require(
+            factor >= 1.0,
+            "BackoffRate",
+            "Step Functions needs at least 1.",
+        );
+        o.require(
+            max.is_none_or(|max| (1.0..=366.0 * DAY).contains(&max)),
+            "MaxDelaySeconds",
+            "Step Functions takes 1 to 31622400.",
+        );
+        o.require(
+            retries <= MOST,
+            "MaxAttempts",
+            "Step Functions takes 0 to 99999999.",
+        );
+        o.trap(retries > 0, "MaxAttempts counts retries, so there is one more attempt. An execution lasts at most a year, or 5 minutes if Express.");
+        Policy::exponential(first, factor)
+            .capped(max)
+            .jittered(if jitter == "FULL" {
+                Jitter::FULL
+            } else {
+                Jitter::NONE
+            })
+            .retrying(retries)
+    },
+};
+
+pub const CLOUD_TASKS: Library = Library {
+    listing: listing("cloud-tasks", "Google Cloud Tasks", PLATFORMS),
+    version: "API v2, commit 203740c",
+    evidence: Evidence::Read,
+    source: "google/cloud/tasks/v2/queue.proto, and the queue.yaml reference",
+    unconfirmed: "That there is no jitter; whether waits are cut to whole seconds; the last retry at the age limit; and that tasks expire after 31 days, which is not modelled.",
+    read: |o| {
+        const ATTEMPTS: Kind<Option<u32>> = |text| {
+            if tidy(text) == "-1" {
+                Ok(None)
+            } else {
+                COUNT(text).map(Some)
+            }
+        };
+        let api = [
+            "maxAttempts",
+            "minBackoff",
+            "maxBackoff",
+            "maxDoublings",
+            "maxRetryDuration",
+        ];
+        let implied = o.implied(&[("API", &api)], "queue.yaml");
+        let (retries, age, first, max, doublings);
+        if o.pick(
+            "format",
+            &["queue.yaml", "API"],
+            implied,
+            "The two name and count differently.",
+        ) == "API"
+        {
+            let attempts = o.get(
+                "maxAttempts",
+                ATTEMPTS,
+                "100",
+                "Counts attempts. −1 means no limit.",
+            );
+            retries = attempts.map(|attempts| attempts.checked_sub(1).unwrap_or(99));
+            age = o.unless_zero(
+                "maxRetryDuration",
+                PROTO_DURATION,
+                "0s",
+                "Since the first attempt. 0s means no limit.",
+            );
+            first = o.get("minBackoff", PROTO_DURATION, "0.100s", "The first delay.");
+            max = o.get("maxBackoff", PROTO_DURATION, "3600s", "The cap.");
+            doublings = o.get(
+                "maxDoublings",
+                COUNT,
+                "16",
+                "After this many, growth is linear.",
+            );
+            o.require(
+                max >= first,
+                "maxBackoff",
+                "Cloud Tasks refuses one below minBackoff.",
+            );
+        } else {
+            retries = o.maybe(
+                "task_retry_limit",
+                COUNT,
+                "",
+                "Counts retries, so there is one more attempt.",
+            );
+            age = o.maybe(
+                "task_age_limit",
+                SECONDS,
+                "",
+                "Since the first attempt, such as 2d.",
+            );
+            o.require(
+                age != Some(0.0),
+                "task_age_limit",
+                "It must be above 0, or left out.",
+            );
+            let low = o.get(
+                "min_backoff_seconds",
+                SECONDS,
+                "0.1",
+                "The first delay, in seconds.",
+            );
+            let high = o.maybe(
+                "max_backoff_seconds",
+                SECONDS,
+                "",
+                "The cap, in seconds: 3600 if left out.",
+            );
+            doublings = o.get(
+                "max_doublings",
+                COUNT,
+                "16",
+                "After this many, growth is linear.",
+            );
+            // A bound that was left out gives way to the one that was given.
+            max = high.unwrap_or(low.max(HOUR));
+            first = if o.has(&["min_backoff_seconds"]) {
+                low
+            } else {
+                low.min(max)
+            };
+            o.require(
+                max >= first,
+                "max_backoff_seconds",
+                "It cannot be below min_backoff_seconds.",
+            );
+            o.trap(
+                doublings == 0,
+                "An older gcloud read max_doublings: 0 as unset, and sent 16.",
+            );
+        }
+        let needs_both = retries.is_some() && age.is_some();
+        o.trap(
+            needs_both,
+            "A task is dropped only when the count and the age are both used up.",
+        );
+        o.trap(
+            doublings < 16,
+            "The doublings are no cap: after them the delay still grows, by equal steps.",
+        );
+        Policy::on(Curve::DoublingThenLinear { first, doublings })
+            .capped(max)
+            .retrying(retries)
+            .limited(
+                age,
+                if needs_both {
+                    LimitRule::AndCount
+                } else {
+                    LimitRule::Overshoot
+                },
+            )
+    },
+};
+
+pub const VERCEL_WORKFLOWS: Library = Library {
+    listing: listing("vercel-workflows", "Vercel Workflows", PLATFORMS),
+    version: "workflow 5.1.0",
+    evidence: Evidence::Ran,
+    source: "@workflow/core’s step executor, run without its queue",
+    unconfirmed: "Whether the queue’s bounds of 5 s and 900 s also hold for a step’s retries.",
+    read: |o| {
+        let retries = o.retries("maxRetries", "3");
+        let asked = o.get(
+            "retryAfter",
+            MILLIS,
+            "1s",
+            "Of a RetryableError: ms, or a duration.",
+        );
+        let wait = snap(asked).ceil().max(1.0);
+        o.trap(
+            retries > 0,
+            "A step has no backoff of its own. The Export tab writes one that computes retryAfter.",
+        );
+        o.trap(
+            wait != asked,
+            "retryAfter is rounded up to whole seconds, and is at least 1 s.",
+        );
+        Policy::constant(wait).retrying(retries)
+    },
+};
+
+pub const VERCEL_QUEUES: Library = Library {
+    listing: listing("vercel-queues", "Vercel Queues", PLATFORMS),
+    version: "@vercel/queue 0.11.0",
+    evidence: Evidence::Read,
+    source: "the package’s README, and comments in @workflow/world-vercel",
+    unconfirmed: "The forced backoff after 32 deliveries has no published formula, so it is not modelled; nor are the bounds of 5 s and 900 s that a comment mentions.",
+    read: |o| {
+        let delay = o.get(
+            "retryAfterSeconds",
+            WHOLE_SECONDS,
+            "60",
+            "The wait before each delivery.",
+        );
+        let retention = o.get(
+            "retentionSeconds",
+            WHOLE_SECONDS,
+            "86400",
+            "How long a message lives.",
+        );
+        o.require(
+            (60.0..=7.0 * DAY).contains(&retention),
+            "retentionSeconds",
+            "Vercel takes 60 to 604800.",
+        );
+        o.trap(retention > 32.0 * delay, "After 32 deliveries Vercel lengthens the waits. From retry 32 on, the real ones are longer than shown, and fewer.");
+        Policy::constant(delay).limited(Some(retention), LimitRule::RefuseReaching)
+    },
+};

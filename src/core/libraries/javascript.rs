@@ -1,0 +1,255 @@
+//! JavaScript's retry libraries. Their durations are in milliseconds.
+
+use super::options::{COUNT, FACTOR, FRACTION, Kind, MILLIS, count_or_flag};
+use super::{Evidence, JAVASCRIPT, Library, listing};
+use crate::core::analysis::findings::LONGEST_TIMER;
+use crate::core::policy::{CapAt, Curve, HintRule, Jitter, LimitRule, Policy, Rounding};
+use crate::core::text::duration::MILLISECOND;
+use crate::core::text::tidy;
+
+const COUNTS_RETRIES: &str = "Counts retries, so there is one more attempt.";
+
+pub const P_RETRY: Library = Library {
+    listing: listing("p-retry", "p-retry", JAVASCRIPT),
+    version: "9.0.0",
+    evidence: Evidence::Ran,
+    source: "p-retry/index.js",
+    unconfirmed: "",
+    read: |o| {
+        let retries = o.maybe("retries", COUNT, "10", COUNTS_RETRIES);
+        let first = o.get("minTimeout", MILLIS, "1000", "The first delay, in ms.");
+        let factor = o.get("factor", FACTOR, "2", "The growth factor.");
+        let max = o.maybe("maxTimeout", MILLIS, "", "The cap, in ms.");
+        let randomize = o.flag("randomize", false, "From the delay to twice the delay.");
+        let max_time = o.maybe(
+            "maxRetryTime",
+            MILLIS,
+            "",
+            "In ms. The last wait is cut short to end on it.",
+        );
+        o.trap(
+            max.is_none() && max_time.is_none() && retries.is_none_or(|retries| retries >= 10),
+            "With no maxTimeout, ten retries at the defaults already take 17 minutes.",
+        );
+        let policy = Policy::exponential(first, factor)
+            .capped(max)
+            .capping(CapAt::After)
+            .jittered(Jitter::between(1.0, if randomize { 2.0 } else { 1.0 }))
+            .rounded(Rounding::NEAREST_MS)
+            .retrying(retries)
+            .limited(max_time, LimitRule::Truncate);
+        o.saturate(policy, LONGEST_TIMER)
+    },
+};
+
+pub const GOT: Library = Library {
+    listing: listing("got", "got", JAVASCRIPT),
+    version: "16.3.2",
+    evidence: Evidence::Ran,
+    source: "got/source/core/calculate-retry-delay.ts",
+    unconfirmed: "",
+    read: |o| {
+        const SIGNED_MILLIS: Kind<f64> = |text| match tidy(text).strip_prefix('-') {
+            Some(size) => MILLIS(size).map(|seconds| -seconds),
+            None => MILLIS(text),
+        };
+        let retries = o.maybe("limit", COUNT, "2", COUNTS_RETRIES);
+        let max = o.maybe("backoffLimit", MILLIS, "", "The cap, in ms.");
+        let noise = o.get(
+            "noise",
+            SIGNED_MILLIS,
+            "100",
+            "The most ms added, from −100 to 100.",
+        );
+        o.require(noise.abs() <= 0.1, "noise", "got throws beyond ±100 ms.");
+        let longest_hint = o.maybe(
+            "maxRetryAfter",
+            MILLIS,
+            "",
+            "In ms. It defaults to timeout.request.",
+        );
+        let gives_up = o
+            .hint
+            .zip(longest_hint)
+            .is_some_and(|(hint, longest)| hint > longest);
+        o.trap(gives_up, "At a Retry-After over maxRetryAfter it gives up.");
+        Policy {
+            floor: MILLISECOND,
+            ..Policy::exponential(1.0, 2.0)
+        }
+        .capped(max)
+        .jittered(Jitter::added(noise))
+        .retrying(if gives_up { Some(0) } else { retries })
+        .hinted(o.hint, HintRule::Replace)
+    },
+};
+
+pub const KY: Library = Library {
+    listing: listing("ky", "ky", JAVASCRIPT),
+    version: "2.2.0",
+    evidence: Evidence::Ran,
+    source: "ky/source/core/Ky.ts",
+    unconfirmed: "",
+    read: |o| {
+        let retries = o.maybe("limit", COUNT, "2", COUNTS_RETRIES);
+        let max = o.maybe("backoffLimit", MILLIS, "", "The cap, in ms.");
+        let jitter = o.flag("jitter", false, "Full jitter, drawn before the cap.");
+        let total = o.maybe(
+            "totalTimeout",
+            MILLIS,
+            "",
+            "In ms, for all attempts and waits.",
+        );
+        let longest_hint = o.maybe(
+            "maxRetryAfter",
+            MILLIS,
+            "",
+            "In ms. A longer Retry-After is cut to this.",
+        );
+        Policy::exponential(0.3, 2.0)
+            .capped(max)
+            .capping(CapAt::After)
+            .jittered(if jitter { Jitter::FULL } else { Jitter::NONE })
+            .retrying(retries)
+            .limited(total, LimitRule::Interrupt)
+            .hinted(
+                o.hint.map(|hint| hint.min(longest_hint.unwrap_or(hint))),
+                HintRule::Replace,
+            )
+    },
+};
+
+pub const AXIOS_RETRY: Library = Library {
+    listing: listing("axios-retry", "axios-retry", JAVASCRIPT),
+    version: "4.5.0",
+    evidence: Evidence::Ran,
+    source: "axios-retry/src/index.ts",
+    unconfirmed: "",
+    read: |o| {
+        let retries = o.retries("retries", "3");
+        let implied = o.implied(&[("exponentialDelay", &["delayFactor"])], "noDelay");
+        let delay = o.pick(
+            "retryDelay",
+            &["noDelay", "exponentialDelay", "linearDelay"],
+            implied,
+            "The delay function.",
+        );
+        let policy = match delay {
+            "noDelay" => Policy::constant(0.0).hinted(o.hint, HintRule::Larger),
+            _ => {
+                let factor = o.get("delayFactor", MILLIS, "100", "In ms.");
+                if delay == "linearDelay" {
+                    Policy::on(Curve::polynomial(factor, 1.0)).hinted(o.hint, HintRule::Larger)
+                } else {
+                    let policy =
+                        Policy::exponential(2.0 * factor, 2.0).jittered(Jitter::between(1.0, 1.2));
+                    policy.hinted(o.hint, HintRule::LargerThenJitter)
+                }
+            }
+        };
+        let timeout = o.unless_zero("axios_timeout", MILLIS, "", "axios’s own timeout, in ms.");
+        o.trap(delay == "noDelay", "By default it does not wait at all.");
+        o.trap(
+            delay == "exponentialDelay",
+            "The first wait is twice delayFactor, and there is no cap.",
+        );
+        o.trap(
+            timeout.is_some(),
+            "axios’s timeout spans all attempts, unless shouldResetTimeout is set.",
+        );
+        policy
+            .retrying(retries)
+            .limited(timeout, LimitRule::RefuseReaching)
+    },
+};
+
+pub const BULLMQ: Library = Library {
+    listing: listing("bullmq", "BullMQ", JAVASCRIPT),
+    version: "6.9.0",
+    evidence: Evidence::Ran,
+    source: "bullmq/src/classes/backoffs.ts",
+    unconfirmed: "",
+    read: |o| {
+        let retries = o.attempts("attempts", "1");
+        let implied = o.implied(&[("fixed", &["delay"])], "none");
+        let kind = o.pick(
+            "type",
+            &["none", "fixed", "exponential"],
+            implied,
+            "The type of backoff.",
+        );
+        o.trap(
+            retries == 0,
+            "A job is not retried unless attempts is above 1.",
+        );
+        o.trap(
+            retries > 0 && kind == "none",
+            "With no backoff, a job is retried at once.",
+        );
+        if kind == "none" {
+            return Policy::constant(0.0).retrying(retries);
+        }
+        let delay = o.get(
+            "delay",
+            MILLIS,
+            "1000",
+            "The first delay, in ms. It has no default.",
+        );
+        let jitter = o.get("jitter", FRACTION, "0", "The share that may be taken off.");
+        Policy::exponential(delay, if kind == "fixed" { 1.0 } else { 2.0 })
+            .jittered(Jitter::between(1.0 - jitter, 1.0).closed())
+            .rounded(if jitter > 0.0 {
+                Rounding::DOWN_TO_MS
+            } else {
+                Rounding::NEAREST_MS
+            })
+            .retrying(retries)
+    },
+};
+
+pub const TANSTACK_QUERY: Library = Library {
+    listing: listing("tanstack-query", "TanStack Query", JAVASCRIPT),
+    version: "5.109.0",
+    evidence: Evidence::Ran,
+    source: "query-core/src/retryer.ts",
+    unconfirmed: "",
+    read: |o| {
+        let call = o.pick(
+            "call",
+            &["useQuery", "fetchQuery", "mutation"],
+            "useQuery",
+            "Only a watched query retries by default.",
+        );
+        let environment = o.pick(
+            "environment",
+            &["browser", "server"],
+            "browser",
+            "On a server nothing retries by default.",
+        );
+        let default = if (call, environment) == ("useQuery", "browser") {
+            "3"
+        } else {
+            "0"
+        };
+        let retries = o.get(
+            "retry",
+            |text| count_or_flag(text, None),
+            default,
+            "Counts retries. true means forever.",
+        );
+        o.trap(
+            environment == "browser" && retries != Some(0),
+            "Retries pause while the tab is offline or out of focus.",
+        );
+        match o.maybe(
+            "retryDelay",
+            MILLIS,
+            "",
+            "A flat wait in ms, in place of the curve.",
+        ) {
+            Some(delay) => Policy::constant(delay),
+            None => Policy::exponential(1.0, 2.0).capped(30.0),
+        }
+        .retrying(retries)
+    },
+};

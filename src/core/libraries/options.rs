@@ -1,0 +1,231 @@
+//! The vocabulary in which a library's options are read. Each call gives the option's own name, its
+//! default as the library writes it, and a hint.
+
+use crate::core::form::{Choice, Field, Form, Section, generic};
+use crate::core::policy::{HintRule, MAX_RETRIES, Policy, RetryAfter};
+use crate::core::text::duration::{self, MILLISECOND};
+use crate::core::text::{self, Refusal, number, readable};
+
+/// Before an option's name in the link.
+pub const OPTION_PREFIX: &str = "o.";
+
+/// How an option's text becomes its value.
+pub type Kind<T> = fn(&str) -> Result<T, Refusal>;
+
+pub const SECONDS: Kind<f64> = duration::seconds;
+pub const MILLIS: Kind<f64> = |text| duration::with_bare_unit(text, MILLISECOND);
+pub const WHOLE_SECONDS: Kind<f64> = |text| whole(SECONDS(text)?, 1.0, "seconds");
+pub const WHOLE_MILLIS: Kind<f64> = |text| whole(MILLIS(text)?, MILLISECOND, "milliseconds");
+pub const FACTOR: Kind<f64> = number::factor;
+pub const NUMBER: Kind<f64> = |text| number::up_to(text, number::MAX_FACTOR);
+pub const FRACTION: Kind<f64> = |text| number::up_to(text, 1.0);
+pub const COUNT: Kind<u32> = |text| number::count(text, u32::MAX);
+
+/// Go reads a bare number as nanoseconds, which is seldom what was meant.
+pub const GO_DURATION: Kind<f64> = |text| match number::signed(text) {
+    Ok(bare) if bare > 0.0 => Err(Refusal::Rule(
+        "Give a unit, as in 5s. Go reads a bare number as nanoseconds.".into(),
+    )),
+    _ => SECONDS(text),
+};
+
+/// Protobuf's JSON takes seconds and no other unit.
+pub const PROTO_DURATION: Kind<f64> = |text| {
+    let seconds = SECONDS(text)?;
+    match number::signed(text::tidy(text).trim_end_matches('s')) {
+        Ok(_) => Ok(seconds),
+        Err(_) => Err(Refusal::Rule(format!(
+            "This config takes only seconds. Write {}s.",
+            readable::plain(seconds)
+        ))),
+    }
+};
+
+fn whole(seconds: f64, unit: f64, name: &str) -> Result<f64, Refusal> {
+    if crate::core::float::snap(seconds / unit).fract() == 0.0 {
+        Ok(seconds)
+    } else {
+        Err(Refusal::Rule(format!("This option takes whole {name}.")))
+    }
+}
+
+pub struct Options<'f, 'a> {
+    form: &'f mut Form<'a>,
+    /// The server's Retry-After, for a mapping to pass to [`Policy::hinted`] as its library does.
+    pub hint: Option<f64>,
+}
+
+impl<'f, 'a> Options<'f, 'a> {
+    pub(super) fn new(form: &'f mut Form<'a>) -> Self {
+        let hint = form
+            .typed(generic::HINT_KEY)
+            .and_then(|text| duration::seconds(text).ok());
+        Self { form, hint }
+    }
+
+    pub fn get<T: Default>(&mut self, name: &str, kind: Kind<T>, default: &str, hint: &str) -> T {
+        self.form.read(field(name, default, hint), kind)
+    }
+
+    /// An option that can be left empty, or be `None`, `null` or `Infinity`.
+    pub fn maybe<T>(&mut self, name: &str, kind: Kind<T>, default: &str, hint: &str) -> Option<T> {
+        self.form
+            .optional(field(name, default, hint).placeholder("None"), kind)
+    }
+
+    /// An option for which 0 means that there is none.
+    pub fn unless_zero(
+        &mut self,
+        name: &str,
+        kind: Kind<f64>,
+        default: &str,
+        hint: &str,
+    ) -> Option<f64> {
+        self.maybe(name, kind, default, hint)
+            .filter(|&value| value > 0.0)
+    }
+
+    /// A count of attempts, as retries. The first attempt is made even if the count is 0.
+    pub fn attempts(&mut self, name: &str, default: &str) -> u32 {
+        self.get(
+            name,
+            COUNT,
+            default,
+            "Counts attempts, the first call included.",
+        )
+        .saturating_sub(1)
+    }
+
+    pub fn retries(&mut self, name: &str, default: &str) -> u32 {
+        self.get(
+            name,
+            COUNT,
+            default,
+            "Counts retries, so there is one more attempt.",
+        )
+    }
+
+    pub fn pick(
+        &mut self,
+        name: &str,
+        values: &[&'static str],
+        default: &str,
+        hint: &str,
+    ) -> &'static str {
+        let choices = values
+            .iter()
+            .map(|value| Choice::new(value, value))
+            .collect();
+        values[self.form.choose_among(field(name, default, hint), choices)]
+    }
+
+    pub fn flag(&mut self, name: &str, default: bool, hint: &str) -> bool {
+        self.pick(name, &["false", "true"], &default.to_string(), hint) == "true"
+    }
+
+    /// Whether any of these options was given, for a default that follows from the others.
+    pub fn has(&self, names: &[&str]) -> bool {
+        names
+            .iter()
+            .any(|name| self.form.typed(&key(name)).is_some())
+    }
+
+    pub fn is_zero(&self, name: &str) -> bool {
+        self.form
+            .typed(&key(name))
+            .is_some_and(|text| number::signed(text) == Ok(0.0))
+    }
+
+    /// The first of `styles` with any of its options given, or else `default`.
+    pub fn implied(
+        &self,
+        styles: &[(&'static str, &[&str])],
+        default: &'static str,
+    ) -> &'static str {
+        styles
+            .iter()
+            .find(|(_, names)| self.has(names))
+            .map_or(default, |style| style.0)
+    }
+
+    /// Refuses an option, as the library would, unless `holds`.
+    pub fn require(&mut self, holds: bool, name: &str, why: &str) {
+        if !holds {
+            self.form.refuse(&key(name), why);
+        }
+    }
+
+    /// Points out a surprise, if these settings fall into it.
+    pub fn trap(&mut self, applies: bool, what: &str) {
+        if applies {
+            self.form.note(what);
+        }
+    }
+
+    /// Caps the policy at a library's hidden ceiling, if it gets that far.
+    pub fn saturate(&mut self, policy: Policy, ceiling: f64) -> Policy {
+        let retries = policy.retries.unwrap_or(MAX_RETRIES).min(MAX_RETRIES);
+        let is_reached = policy
+            .waits()
+            .take(retries as usize)
+            .any(|wait| wait.max() > ceiling);
+        self.trap(
+            is_reached,
+            &format!(
+                "The library stops growing at {}, shown here as the cap.",
+                readable::duration(ceiling)
+            ),
+        );
+        if is_reached {
+            policy.capped(ceiling)
+        } else {
+            policy
+        }
+    }
+
+    /// Adds the fields that describe the caller's world rather than the library.
+    pub(super) fn finish(self, policy: Policy) -> Policy {
+        self.form.begin(Section::folded(generic::MORE_OPTIONS));
+        let timeout = generic::read_timeout(self.form);
+        if let Some(own) = policy.timeout {
+            let own = readable::duration(own);
+            self.form
+                .remark("timeout", &format!("Empty means the library’s own {own}."));
+        }
+        let hint = generic::read_hint_seconds(self.form);
+        // A library that does nothing with a hint ignores it.
+        let ignored = hint.map(|seconds| RetryAfter {
+            seconds,
+            rule: HintRule::Ignore,
+        });
+        Policy {
+            timeout: timeout.or(policy.timeout),
+            retry_after: policy.retry_after.or(ignored),
+            guards_overflow: true,
+            ..policy
+        }
+    }
+}
+
+/// A count of attempts that may be left out, as retries.
+pub fn as_retries(attempts: Option<u32>) -> Option<u32> {
+    attempts.map(|attempts| attempts.saturating_sub(1))
+}
+
+/// A count that may also be `true` or `false`, each standing for the count given here.
+pub fn count_or_flag(text: &str, when_true: Option<u32>) -> Result<Option<u32>, Refusal> {
+    match text::tidy(text).as_str() {
+        "true" => Ok(when_true),
+        "false" => Ok(Some(0)),
+        _ if text::means_none(text) => Ok(None),
+        _ => COUNT(text).map(Some),
+    }
+}
+
+fn key(name: &str) -> String {
+    format!("{OPTION_PREFIX}{name}")
+}
+
+fn field(name: &str, default: &str, hint: &str) -> Field {
+    Field::new(&key(name), name, default, hint)
+}

@@ -1,0 +1,297 @@
+//! Retries on the wire: gRPC, proxies and curl.
+
+use super::options::{COUNT, FACTOR, GO_DURATION, PROTO_DURATION, SECONDS};
+use super::{Evidence, Library, Options, PLATFORMS, listing};
+use crate::core::float::snap;
+use crate::core::policy::{Curve, FirstRetry, HintRule, Jitter, LimitRule, Policy, Rounding};
+use crate::core::text::duration::MILLISECOND;
+
+pub const GRPC: Library = Library {
+    listing: listing("grpc", "gRPC", PLATFORMS),
+    version: "proposal A6, grpc-go 4793ad0 and grpc-js 1.14.7",
+    evidence: Evidence::Ran,
+    source: "A6-client-retries.md; only grpc-js was run",
+    unconfirmed: "When Java, C-core and .NET moved from full jitter to ±20%.",
+    read: |o| {
+        let attempts = o.maybe(
+            "maxAttempts",
+            COUNT,
+            "",
+            "Counts attempts. Empty means no retry policy.",
+        );
+        o.require(
+            attempts.is_none_or(|attempts| attempts > 1),
+            "maxAttempts",
+            "gRPC needs at least 2.",
+        );
+        let first = o.get(
+            "initialBackoff",
+            PROTO_DURATION,
+            "0.1s",
+            "The first delay. gRPC has no default.",
+        );
+        let factor = o.get(
+            "backoffMultiplier",
+            FACTOR,
+            "2",
+            "The growth factor. gRPC has no default.",
+        );
+        let max = o.get(
+            "maxBackoff",
+            PROTO_DURATION,
+            "1s",
+            "The cap, before jitter. gRPC has no default.",
+        );
+        o.require(first > 0.0, "initialBackoff", "gRPC needs more than 0.");
+        o.require(max > 0.0, "maxBackoff", "gRPC needs more than 0.");
+        let deadline = o.unless_zero(
+            "timeout",
+            PROTO_DURATION,
+            "",
+            "The call’s deadline, for all attempts and waits.",
+        );
+        let most = o.get(
+            "grpc-node.retry_max_attempts_limit",
+            COUNT,
+            "5",
+            "The client’s own limit. WithMaxCallAttempts in Go.",
+        );
+        let clients = ["current", "grpc-js", "before-2024"];
+        let client = o.pick(
+            "client",
+            &clients,
+            "current",
+            "grpc-js does not cap retry 1. Old clients used full jitter.",
+        );
+        let stops = o.pick(
+            "pushback",
+            &["wait", "stop"],
+            "wait",
+            "A server’s negative pushback means stop.",
+        ) == "stop";
+        o.trap(attempts.is_none(), "Without maxAttempts there is no valid retry policy, so gRPC does not retry. Google’s generated clients leave it out, and retry by their own code.");
+        o.trap(
+            attempts > Some(most),
+            &format!("maxAttempts is quietly read as {most}."),
+        );
+        let retries = attempts
+            .filter(|_| !stops)
+            .map_or(0, |attempts| attempts.min(most).saturating_sub(1));
+        let first_retry = if client == "grpc-js" {
+            FirstRetry::Uncapped
+        } else {
+            FirstRetry::OnCurve
+        };
+        Policy {
+            first_retry,
+            ..Policy::exponential(first, factor)
+        }
+        .capped(max)
+        .jittered(if client == "before-2024" {
+            Jitter::FULL
+        } else {
+            Jitter::plus_minus(0.2)
+        })
+        .retrying(retries)
+        .limited(deadline, LimitRule::Interrupt)
+        .hinted(o.hint, HintRule::Replace)
+    },
+};
+
+/// Whole milliseconds under a ceiling that doubles until it is at least half of `max`.
+fn envoy(o: &mut Options, base: f64, max: Option<f64>) -> Policy {
+    let whole = |seconds: f64| snap(seconds / MILLISECOND).floor().max(1.0);
+    o.trap(
+        whole(base) != snap(base / MILLISECOND),
+        "The base is cut to whole milliseconds, and is at least 1 ms.",
+    );
+    let (base, max) = (whole(base), max.map_or(10.0 * whole(base), whole));
+    let half = (max / 2.0).floor();
+    let doublings: Vec<f64> =
+        std::iter::successors(Some(base), |&last| (last < half).then_some(2.0 * last)).collect();
+    // Only an odd cap, with a ceiling just under half of it, departs from plain doubling.
+    let curve = if doublings.last() == Some(&half) && 2.0 * half < max {
+        Curve::List(
+            doublings
+                .into_iter()
+                .chain([max])
+                .map(|ms| ms * MILLISECOND)
+                .collect(),
+        )
+    } else {
+        Curve::Exponential {
+            first: base * MILLISECOND,
+            factor: 2.0,
+        }
+    };
+    Policy::on(curve)
+        .capped(max * MILLISECOND)
+        .jittered(Jitter::FULL)
+        .rounded(Rounding::DOWN_TO_MS)
+}
+
+pub const ENVOY: Library = Library {
+    listing: listing("envoy", "Envoy", PLATFORMS),
+    version: "commit 00bd11e",
+    evidence: Evidence::Read,
+    source: "source/common/router/retry_state_impl.cc and backoff_strategy.cc",
+    unconfirmed: "",
+    read: |o| {
+        const LONGEST_RESET: f64 = 300.0;
+        let is_on = o
+            .maybe(
+                "retry_on",
+                |_| Ok(()),
+                "5xx",
+                "With no condition here, nothing is retried.",
+            )
+            .is_some();
+        let retries = o.retries("num_retries", "1");
+        let base = o.get(
+            "base_interval",
+            PROTO_DURATION,
+            "0.025s",
+            "The first delay.",
+        );
+        let max = o.maybe(
+            "max_interval",
+            PROTO_DURATION,
+            "",
+            "The cap. Empty means ten times the base.",
+        );
+        o.require(base > 0.0, "base_interval", "Envoy needs more than 0.");
+        o.require(
+            max.is_none_or(|max| max >= base),
+            "max_interval",
+            "Envoy refuses one below base_interval.",
+        );
+        let timeout = o.unless_zero("per_try_timeout", PROTO_DURATION, "", "For one attempt.");
+        let total = o.unless_zero(
+            "timeout",
+            PROTO_DURATION,
+            "15s",
+            "The route’s, for all attempts and waits. 0s turns it off.",
+        );
+        let obeys = o.flag(
+            "rate_limited_retry_back_off",
+            false,
+            "Whether it is set up to read Retry-After.",
+        );
+        o.trap(retries > 1, "Envoy’s docs give ceilings of 1, 3 and 7 times the base, but its code doubles, as here.");
+        o.trap(
+            total.is_some() && timeout.is_none(),
+            "Without per_try_timeout, one hung attempt uses up the route’s whole timeout.",
+        );
+        let policy = match o
+            .hint
+            .filter(|&hint| obeys && hint > 0.0 && hint <= LONGEST_RESET)
+        {
+            Some(hint) => {
+                let policy = Policy::constant(0.0).jittered(Jitter::between(1.0, 1.5));
+                policy.hinted(Some(hint), HintRule::LargerThenJitter)
+            }
+            None => envoy(o, base, max),
+        };
+        Policy { timeout, ..policy }
+            .retrying(if is_on { retries } else { 0 })
+            .limited(total, LimitRule::Interrupt)
+    },
+};
+
+pub const ISTIO: Library = Library {
+    listing: listing("istio", "Istio", PLATFORMS),
+    version: "commit 126806a",
+    evidence: Evidence::Read,
+    source: "pilot/pkg/networking/core/route/retry/retry.go",
+    unconfirmed: "",
+    read: |o| {
+        let has_block = o.has(&["backoff", "perTryTimeout"]);
+        let retries = o.get(
+            "attempts",
+            COUNT,
+            if has_block { "0" } else { "2" },
+            "Counts retries, despite its name.",
+        );
+        let base = o.get(
+            "backoff",
+            GO_DURATION,
+            "25ms",
+            "The first delay. The cap is ten times this.",
+        );
+        let timeout = o.maybe("perTryTimeout", GO_DURATION, "", "For one attempt.");
+        o.require(base >= MILLISECOND, "backoff", "Istio needs at least 1 ms.");
+        o.require(
+            timeout.is_none_or(|timeout| timeout >= MILLISECOND),
+            "perTryTimeout",
+            "Istio needs at least 1 ms.",
+        );
+        let total = o.unless_zero(
+            "timeout",
+            GO_DURATION,
+            "",
+            "The route’s, for all attempts and waits.",
+        );
+        o.trap(
+            has_block && !o.has(&["attempts"]),
+            "A retries block that leaves out attempts switches retries off.",
+        );
+        o.trap(retries > 0, "attempts counts retries, so there is one more call. And backoff is the most that the first wait can be, not the least.");
+        Policy {
+            timeout,
+            ..envoy(o, base, None)
+        }
+        .retrying(retries)
+        .limited(total, LimitRule::Interrupt)
+    },
+};
+
+pub const CURL: Library = Library {
+    listing: listing("curl", "curl", PLATFORMS),
+    version: "commit 5c61e16",
+    evidence: Evidence::Read,
+    source: "src/tool_operate.c; the time limit was also run, with curl 7.88.1",
+    unconfirmed: "",
+    read: |o| {
+        let retries = o.retries("--retry", "0");
+        let delay = o.unless_zero(
+            "--retry-delay",
+            SECONDS,
+            "0",
+            "A flat wait in seconds. 0 keeps the doubling.",
+        );
+        let total = o.unless_zero(
+            "--retry-max-time",
+            SECONDS,
+            "0",
+            "Seconds. 0 means no limit.",
+        );
+        let hint = o.hint.filter(|&hint| hint > 0.0);
+        o.trap(
+            retries == 0,
+            "curl does not retry unless it is given --retry.",
+        );
+        o.trap(
+            delay.is_some_and(|delay| delay.fract() > 0.0),
+            "Decimal seconds need curl 8.16.0.",
+        );
+        o.trap(
+            total.is_some() && hint.is_none(),
+            "--retry-max-time is tested only after a failure, so the last wait overshoots it.",
+        );
+        delay
+            .map_or(
+                Policy::exponential(1.0, 2.0).capped(600.0),
+                Policy::constant,
+            )
+            .retrying(retries)
+            .limited(
+                total,
+                if hint.is_some() {
+                    LimitRule::RefusePassing
+                } else {
+                    LimitRule::Overshoot
+                },
+            )
+            .hinted(hint, HintRule::Replace)
+    },
+};

@@ -1,0 +1,53 @@
+//! What is known of the library that is picked, and the way back to the generic form.
+
+use super::{Block, difference};
+use crate::core::form::policy::LIBRARY_KEY;
+use crate::core::form::{self, Inputs, Reading, carry};
+use crate::core::libraries::{self, Evidence, Library};
+use crate::core::plan::Plan;
+
+pub fn picked(inputs: &Inputs) -> Option<&'static Library> {
+    let fields = Reading::of(inputs, form::policy::read).fields;
+    libraries::find(&fields.iter().find(|field| field.key == LIBRARY_KEY)?.text)
+}
+
+pub fn report(plan: &Plan, inputs: &Inputs) -> Vec<Block> {
+    let Some(library) = picked(inputs) else {
+        return Vec::new();
+    };
+    let evidence = match library.evidence {
+        Evidence::Ran => "which was run",
+        Evidence::Read => "which was read but not run",
+    };
+    let Library {
+        listing,
+        version,
+        source,
+        unconfirmed,
+        ..
+    } = library;
+    let mut blocks = vec![Block::note(format!(
+        "Checked against {}, {version}, {evidence}. Source: {source}.",
+        listing.name
+    ))];
+    blocks.extend(
+        (!unconfirmed.is_empty()).then(|| Block::note(format!("Unconfirmed: {unconfirmed}"))),
+    );
+
+    let edits = carry::as_generic(&plan.policy);
+    let loss = loss_as_generic(plan, &inputs.with(edits.clone()));
+    blocks.push(Block::Action("Edit as generic".into(), edits));
+    blocks.extend(loss.map(Block::Note));
+    blocks
+}
+
+/// What is lost where `generic` stands in for a library's `plan`, if anything is.
+pub(super) fn loss_as_generic(plan: &Plan, generic: &Inputs) -> Option<String> {
+    let how = match Plan::read(generic) {
+        Ok(copy) => difference::sentence(plan, &copy)?,
+        Err(why) => format!("{} {}", why.headline, why.detail),
+    };
+    Some(format!(
+        "The generic form cannot hold this policy exactly. {how}"
+    ))
+}
