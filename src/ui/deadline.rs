@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 
 use super::card::Card;
-use crate::core::form::{policy, questions};
+use crate::core::form::{generic, questions};
 use crate::core::job::Job;
 
 #[component]
@@ -13,7 +13,7 @@ pub fn DeadlineTab() -> impl IntoView {
             title="Does it fit a deadline?"
             reader=|form| {
                 questions::read_deadline(form);
-                policy::read_timeout(form);
+                generic::read_timeout(form);
             }
             job=Job::Deadline
         />
