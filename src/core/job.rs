@@ -22,6 +22,8 @@ pub enum Job {
     Outage,
     Solve,
     Library,
+    /// The pasted text, which is no part of the inputs since it must never reach the link.
+    Import(String),
     Compare,
     CompareCsv,
 }
@@ -41,13 +43,19 @@ impl Request {
     }
 
     fn try_run(&self) -> Result<Reply, Answer> {
-        let plan = &Plan::read(&self.inputs)?;
-        Ok(Reply::Report(match self.job {
-            Job::Json => return Ok(Reply::File(json::plan(plan, self.read(questions::read)?))),
-            Job::Library => report::library::report(plan, &self.inputs),
+        let plan = || Plan::read(&self.inputs);
+        Ok(Reply::Report(match &self.job {
+            Job::Import(text) => report::import::report(text),
+            Job::Json => {
+                return Ok(Reply::File(json::plan(
+                    &plan()?,
+                    self.read(questions::read)?,
+                )));
+            }
+            Job::Library => report::library::report(&plan()?, &self.inputs),
             Job::Compare => {
                 let rivals = self.read(compare::read)?;
-                let entrants = report::compare::entrants(plan, &rivals)?;
+                let entrants = report::compare::entrants(&plan()?, &rivals)?;
                 report::compare::report(
                     &entrants,
                     &rivals,
@@ -56,14 +64,16 @@ impl Request {
                 )
             }
             Job::CompareCsv => {
-                let entrants = report::compare::entrants(plan, &self.read(compare::read)?)?;
+                let entrants = report::compare::entrants(&plan()?, &self.read(compare::read)?)?;
                 return Ok(Reply::File(csv::comparison(&entrants)));
             }
-            Job::Odds => report::odds::report(plan),
-            Job::Deadline => report::deadline::report(plan, self.read(questions::read_deadline)?),
-            Job::Outage => report::outage::report(plan, self.read(questions::read_outage)?),
+            Job::Odds => report::odds::report(&plan()?),
+            Job::Deadline => {
+                report::deadline::report(&plan()?, self.read(questions::read_deadline)?)
+            }
+            Job::Outage => report::outage::report(&plan()?, self.read(questions::read_outage)?),
             Job::Solve => {
-                report::solve::report(plan, &self.inputs, self.read(questions::read_goal)?)
+                report::solve::report(&plan()?, &self.inputs, self.read(questions::read_goal)?)
             }
         }))
     }

@@ -8,6 +8,7 @@ pub mod analysis;
 pub mod export;
 pub mod float;
 pub mod form;
+pub mod import;
 pub mod job;
 pub mod libraries;
 pub mod plan;

@@ -6,6 +6,7 @@ mod deadline;
 mod decorrelated;
 mod files;
 mod findings;
+mod import;
 mod libraries;
 mod link;
 mod odds;

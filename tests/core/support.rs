@@ -91,7 +91,9 @@ pub fn json_of(fragment: &str) -> Value {
 /// Every sentence and figure of a report, a line each.
 pub fn words_of(job: Job, fragment: &str) -> String {
     let line = |block: &Block| match block {
-        Block::Answer(_, answer) => format!("{} {}", answer.headline, answer.detail),
+        Block::Answer(_, answer) | Block::Offer(answer, ..) => {
+            format!("{} {}", answer.headline, answer.detail)
+        }
         Block::Note(text) => text.clone(),
         Block::Figures(figures) => {
             let lines: Vec<String> = figures

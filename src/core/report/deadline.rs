@@ -57,12 +57,18 @@ pub fn report(plan: &Plan, deadline: Option<f64>) -> Vec<Block> {
             count(most.into()),
         ),
     };
+    let own_limit = match plan.policy.interruption() {
+        limit if fit.fits && fit.worst_elapsed == Some(limit) => {
+            "That is only because its own time limit cuts it off. "
+        }
+        _ => "",
+    };
     let assumption = match plan.policy.timeout {
         Some(timeout) => format!("Every attempt is taken to use its whole timeout of {}.", duration(timeout)),
         None => "Every attempt is taken to use its whole timeout. None is set, so attempts take no time here.".into(),
     };
     vec![
-        Block::answer(Tone::of(fit.fits), headline, cut_off + &room),
+        Block::answer(Tone::of(fit.fits), headline, cut_off + own_limit + &room),
         Block::Lanes(lanes(plan, deadline, fit.worst_elapsed)),
         Block::figures([
             (

@@ -5,6 +5,7 @@ pub mod chart;
 pub mod compare;
 pub mod deadline;
 pub mod difference;
+pub mod import;
 mod lanes;
 pub mod library;
 pub mod odds;
@@ -33,6 +34,8 @@ pub enum Block {
     Lanes(Lanes),
     /// A button's label, and what it does.
     Action(String, Vec<Edit>),
+    /// One of several things on offer, with the label and edits of the button that takes it.
+    Offer(Answer, String, Vec<Edit>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -52,6 +52,16 @@ fn block_view(block: Block, state: State, is_busy: RwSignal<bool>) -> AnyView {
             view! { <ChartView chart=Memo::new(move |_| chart.clone()) /> }.into_any()
         }
         Block::Lanes(data) => lanes(data).into_any(),
+        Block::Offer(answer, label, edits) => {
+            let name = answer.headline.clone();
+            view! {
+                <div class="offer" role="group" aria-label=name>
+                    <div>{sentences(answer)}</div>
+                    {block_view(Block::Action(label, edits), state, is_busy)}
+                </div>
+            }
+            .into_any()
+        }
         Block::Action(label, edits) => {
             // While newer figures are on their way, these edits answer an older question.
             let apply = move |_| {

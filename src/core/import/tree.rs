@@ -1,0 +1,198 @@
+//! YAML as a tree that knows its lines. An alias shares its anchor's node, and is refused before
+//! anything is expanded if it would make the tree too large or too deep to walk.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use yaml_rust2::parser::{Event, Parser};
+
+use super::{Failure, MAX_ALIASED, MAX_DEPTH};
+use crate::core::form::letters;
+
+/// So many bytes of text cost about as much to walk as one value.
+const BYTES_PER_VALUE: usize = 16;
+
+pub(super) struct Node {
+    pub value: Value,
+    pub line: usize,
+    /// The values in it, and the levels, with aliases expanded.
+    size: usize,
+    height: usize,
+}
+
+pub(super) enum Value {
+    Text(String),
+    List(Vec<Rc<Node>>),
+    Map(Vec<Entry>),
+}
+
+#[derive(Clone)]
+pub(super) struct Entry {
+    pub key: Rc<str>,
+    pub letters: Rc<str>,
+    pub node: Rc<Node>,
+}
+
+/// A list or map that has been opened.
+struct Open {
+    is_map: bool,
+    anchor: usize,
+    line: usize,
+    children: Vec<Rc<Node>>,
+}
+
+impl Node {
+    /// The value under a key given in [`letters`]. Of two, the later wins.
+    pub(super) fn get(&self, key: &str) -> Option<&Node> {
+        self.entries()
+            .iter()
+            .rfind(|entry| &*entry.letters == key)
+            .map(|entry| &*entry.node)
+    }
+
+    pub(super) fn entries(&self) -> &[Entry] {
+        if let Value::Map(entries) = &self.value {
+            entries
+        } else {
+            &[]
+        }
+    }
+
+    pub(super) fn text(&self) -> Option<&str> {
+        if let Value::Text(text) = &self.value {
+            Some(text)
+        } else {
+            None
+        }
+    }
+}
+
+/// The documents of `text`, whose first `added_lines` are not counted.
+pub(super) fn parse(text: &str, added_lines: usize) -> Result<Vec<Rc<Node>>, Failure> {
+    let own_line = |line: usize| line.saturating_sub(added_lines).max(1);
+    let mut parser = Parser::new_from_str(text);
+    let (mut documents, mut open) = (Vec::new(), Vec::<Open>::new());
+    let (mut anchors, mut aliased) = (BTreeMap::<usize, Rc<Node>>::new(), 0);
+    loop {
+        let (event, mark) = parser.next_token().map_err(|error| {
+            let line = own_line(error.marker().line());
+            match error.info() {
+                "recursion limit exceeded" => Failure::TooDeep { line },
+                what => Failure::Syntax {
+                    line,
+                    what: what.into(),
+                },
+            }
+        })?;
+        let line = own_line(mark.line());
+        let (node, anchor) = match event {
+            Event::StreamEnd => return Ok(documents),
+            Event::SequenceStart(anchor, _) | Event::MappingStart(anchor, _)
+                if open.len() < MAX_DEPTH =>
+            {
+                let is_map = matches!(event, Event::MappingStart(..));
+                open.push(Open {
+                    is_map,
+                    anchor,
+                    line,
+                    children: Vec::new(),
+                });
+                continue;
+            }
+            Event::SequenceStart(..) | Event::MappingStart(..) => {
+                return Err(Failure::TooDeep { line });
+            }
+            Event::SequenceEnd | Event::MappingEnd => match open.pop() {
+                Some(closed) => closed.close(),
+                None => continue,
+            },
+            Event::Scalar(text, _, anchor, tag) => {
+                // CloudFormation's `!Ref 3` is no 3. A whole definition under `!Sub` is still read.
+                let own_tag = tag.filter(|tag| tag.handle == "!" && !text.contains('\n'));
+                let text = own_tag.map_or(text.clone(), |tag| format!("!{} {text}", tag.suffix));
+                let size = 1 + text.len() / BYTES_PER_VALUE;
+                (
+                    Rc::new(Node {
+                        value: Value::Text(text),
+                        line,
+                        size,
+                        height: 0,
+                    }),
+                    anchor,
+                )
+            }
+            Event::Alias(anchor) => {
+                let what = "an alias stands within its own anchor".into();
+                let node = anchors.get(&anchor).ok_or(Failure::Syntax { line, what })?;
+                aliased += node.size;
+                if aliased > MAX_ALIASED {
+                    return Err(Failure::TooManyAliased { line });
+                } else if open.len() + node.height > MAX_DEPTH {
+                    return Err(Failure::TooDeep { line });
+                }
+                (node.clone(), 0)
+            }
+            _ => continue,
+        };
+        if anchor > 0 {
+            anchors.insert(anchor, node.clone());
+        }
+        open.last_mut()
+            .map_or(&mut documents, |parent| &mut parent.children)
+            .push(node);
+    }
+}
+
+impl Open {
+    fn close(self) -> (Rc<Node>, usize) {
+        let size = 1 + self.children.iter().map(|child| child.size).sum::<usize>();
+        let height = 1 + self
+            .children
+            .iter()
+            .map(|child| child.height)
+            .max()
+            .unwrap_or(0);
+        let value = if self.is_map {
+            Value::Map(entries(&self.children))
+        } else {
+            Value::List(self.children)
+        };
+        (
+            Rc::new(Node {
+                value,
+                line: self.line,
+                size,
+                height,
+            }),
+            self.anchor,
+        )
+    }
+}
+
+/// Pairs keys with values. What `<<` merges in is kept only where the map has no such key itself.
+fn entries(children: &[Rc<Node>]) -> Vec<Entry> {
+    let (mut own, mut merged) = (Vec::new(), Vec::new());
+    for pair in children.chunks_exact(2) {
+        match (pair[0].text().unwrap_or_default(), &pair[1].value) {
+            ("<<", Value::List(maps)) => {
+                merged.extend(maps.iter().flat_map(|map| map.entries()).cloned())
+            }
+            ("<<", _) => merged.extend_from_slice(pair[1].entries()),
+            (key, _) => own.push(Entry {
+                key: key.into(),
+                letters: letters(key).into(),
+                node: pair[1].clone(),
+            }),
+        }
+    }
+    if !merged.is_empty() {
+        let mut known: std::collections::BTreeSet<Rc<str>> =
+            own.iter().map(|entry| entry.key.clone()).collect();
+        own.extend(
+            merged
+                .into_iter()
+                .filter(|entry| known.insert(entry.key.clone())),
+        );
+    }
+    own
+}

@@ -1,0 +1,225 @@
+use backoff_planner::core::form::{Inputs, link};
+use backoff_planner::core::import::{self, Failure, MAX_BYTES};
+use backoff_planner::core::job::Job;
+use proptest::prelude::*;
+
+use crate::support::{assert_says, seeded, words_of};
+
+const GRPC: &str = include_str!("../data/configs/service_config.json");
+const MANIFESTS: &str = include_str!("../data/configs/manifests.yaml");
+
+/// The link that "Use this policy" gives, for each policy found.
+fn links(text: &str) -> Vec<String> {
+    let policies = import::read(text)
+        .unwrap_or_else(|failure| panic!("{text}: {failure}"))
+        .policies;
+    policies
+        .into_iter()
+        .map(|found| link::write(&Inputs::default().with(found.edits)).unwrap())
+        .collect()
+}
+
+fn words(text: &str) -> String {
+    words_of(Job::Import(text.into()), "")
+}
+
+#[test]
+fn each_format_gives_its_options_and_timeouts_and_nothing_else() {
+    assert_eq!(
+        links(GRPC),
+        [
+            "library=grpc&o.maxAttempts=3&o.initialBackoff=0.5s&o.backoffMultiplier=2&o.maxBackoff=5s&o.timeout=10s&deadline=10s"
+        ]
+    );
+    assert_eq!(
+        links(MANIFESTS),
+        [
+            "library=istio&o.attempts=3&o.perTryTimeout=2s&o.timeout=10s&deadline=10s",
+            "library=istio&o.attempts=1&o.perTryTimeout=2s",
+            "library=otel-collector&o.component=receiver&o.enabled=true",
+            "library=otel-collector&o.initial_interval=2s&o.max_elapsed_time=0&o.timeout=10s",
+        ]
+    );
+    let cases = [
+        (
+            "route:\n  timeout: 0s\n  retryPolicy:\n    retryOn: reset\n    numRetries: {value: 2}\n    retryBackOff: {baseInterval: 1s}",
+            "envoy&o.retry_on=reset&o.num_retries=2&o.base_interval=1s&o.timeout=0s",
+        ),
+        (
+            "Pay:\n  TimeoutSeconds: 30\n  Retry:\n    - ErrorEquals: [States.ALL]\n      MaxAttempts: 5\n  Catch:\n    - ErrorEquals: [States.ALL]\n      Next: Fail",
+            "step-functions&o.MaxAttempts=5&timeout=30",
+        ),
+        (
+            "queue:\n- name: mail\n  retry_parameters:\n    task_age_limit: 2d",
+            "cloud-tasks&o.task_age_limit=2d",
+        ),
+        (
+            "retryConfig:\n  maxAttempts: 7",
+            "cloud-tasks&o.format=API&o.maxAttempts=7",
+        ),
+        (
+            "startToCloseTimeout: {minutes: 1}\nretry_policy:\n  maximum_attempts: 4\n  maximum_interval: null",
+            "temporal&o.maximumAttempts=4&o.startToCloseTimeout=1+minutes",
+        ),
+        (
+            "- value:\n    InitialIntervalInSeconds: 2\n    MaximumIntervalCoefficient: 10\n    BackoffCoefficient: 3",
+            "temporal&o.initialInterval=2s&o.backoffCoefficient=3&o.maximumInterval=20s",
+        ),
+        ("retries:\n  retryOn: 5xx", "istio&o.attempts=0"),
+    ];
+    for (text, link) in cases {
+        assert_eq!(links(text), [format!("library={link}")], "{text}");
+    }
+}
+
+#[test]
+fn a_file_reads_the_same_however_it_was_saved() {
+    for clean in [GRPC, MANIFESTS] {
+        let indented: String = clean
+            .lines()
+            .map(|line| format!("{}{line}\n", if line == "---" { "" } else { "    " }))
+            .collect();
+        for text in [
+            format!("\u{feff}{clean}"),
+            clean.replace('\n', "\r\n"),
+            clean.replace('\n', "\r"),
+            format!("```\n{clean}```"),
+            indented,
+        ] {
+            assert_eq!(links(&text), links(clean), "{text}");
+        }
+    }
+}
+
+#[test]
+fn a_piece_cut_out_is_found() {
+    for text in [
+        r#"   "Retry": [{"ErrorEquals": ["A"], "MaxAttempts": 5}],"#,
+        r#"{"ErrorEquals": ["A"], "MaxAttempts": 5},"#,
+        "\"ErrorEquals\": [\"A\"],\n\t\t\"MaxAttempts\": 5,\n",
+        "{\"Comment\": \"first\"}\n{\"Retry\":[{\"ErrorEquals\":[\"A\"],\"MaxAttempts\":5}]}",
+        "      - ErrorEquals: [A]\n        MaxAttempts: 5\n",
+        "        Resource: x\n      Retry:\n        - errorEquals: [A]\n          maxAttempts: 5\n    Other:\n      End: true",
+        r#"{"definition": "{\"Retry\": [{\"ErrorEquals\": [\"A\"], \"MaxAttempts\": 5}]}"}"#,
+    ] {
+        assert_eq!(
+            links(text),
+            ["library=step-functions&o.MaxAttempts=5"],
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn each_policy_has_its_place_and_a_summary() {
+    let words = words(MANIFESTS);
+    assert_says(&words, "Found 4 retry policies.");
+    assert_says(
+        &words,
+        "Istio, line 7: spec › http › checkout › retries Gives up after 0 s to 172 ms of waiting, 86 ms on average. 3 retries, 4 attempts.",
+    );
+    assert_says(
+        &words,
+        "line 25: data › collector.yaml › exporters › otlp › retry_on_failure Never gives up.",
+    );
+    assert!(!words.contains("hunter2"));
+}
+
+#[test]
+fn a_placeholder_is_named_and_not_guessed() {
+    for (text, placeholder) in [
+        (
+            "{\"Retry\": [{\"ErrorEquals\": [\"A\"], \"MaxAttempts\": ${tries}}], \"Seconds\": ${nap\n}}",
+            "${tries}",
+        ),
+        (
+            "{{- if .Values.on }}\nRetry:\n  - ErrorEquals: [A]\n    MaxAttempts: {{ .Values.tries | default 3 }}\n{{- end }}",
+            "{{ .Values.tries | default 3 }}",
+        ),
+        (
+            "Retry:\n  - ErrorEquals: [A]\n    MaxAttempts: !Ref Tries",
+            "!Ref Tries",
+        ),
+    ] {
+        assert_says(
+            &words(text),
+            &format!("MaxAttempts is the placeholder {placeholder}."),
+        );
+        assert!(!words(text).contains("Gives up"));
+    }
+}
+
+#[test]
+fn what_cannot_be_used_says_why() {
+    let cases = [
+        ("a: 1\nb: [1, 2\nc: 3", "Syntax error at line 3"),
+        (
+            "{\n \"a\": 1,\n \"b\": [1, 2},\n \"c\": 3\n}",
+            "Syntax error at line 3",
+        ),
+        ("{\n \"a\": 1,\n", "Syntax error at line 2"),
+        (
+            "# retries:\n#   attempts: 3\nretries: 3",
+            "No retry policy found. It looked for gRPC’s retryPolicy",
+        ),
+        (
+            "data:\n  c: |\n    ok: 1\n    retry_on_failure: [\n    : ]]",
+            "could not be read, at line 5",
+        ),
+        (
+            "Retry: [{ErrorEquals: [A], BackoffRate: 0.5}]",
+            "BackoffRate: Step Functions needs at least 1.",
+        ),
+    ];
+    for (text, sentence) in cases {
+        assert_says(&words(text), sentence);
+    }
+}
+
+#[test]
+fn limits_are_refused_without_doing_the_work() {
+    assert_eq!(
+        import::read(&" ".repeat(MAX_BYTES + 1)),
+        Err(Failure::TooLarge)
+    );
+    for text in [
+        "[".repeat(100_000),
+        "- ".repeat(100_000),
+        "{\"a\":".repeat(101),
+    ] {
+        assert!(
+            matches!(import::read(&text), Err(Failure::TooDeep { line: 1 })),
+            "{}",
+            &text[..9]
+        );
+    }
+    let laughs: String = (1..40)
+        .map(|k| format!("a{k}: &a{k} [*a{0}, *a{0}, *a{0}]\n", k - 1))
+        .collect();
+    assert!(matches!(
+        import::read(&format!("a0: &a0 x\n{laughs}")),
+        Err(Failure::TooManyAliased { .. })
+    ));
+
+    let many = import::read(&"- retries: {attempts: 1}\n".repeat(MAX_BYTES / 25)).unwrap();
+    assert_eq!(
+        (many.policies.len(), many.unlisted),
+        (500, MAX_BYTES / 25 - 500)
+    );
+}
+
+proptest! {
+    #![proptest_config(seeded(1000))]
+
+    #[test]
+    fn any_damage_is_read_or_refused(json: bool, from in 0usize..520, length in 0usize..200, patch in "[-{}$\\[\\]\":,&*#/ \n|é]{0,6}") {
+        let clean = if json { GRPC } else { MANIFESTS };
+        let from = from.min(clean.len());
+        let text = [&clean[..from], &patch, &clean[clean.len().min(from + length)..]].concat();
+        match import::read(&text) {
+            Ok(findings) => prop_assert!(findings.policies.len() <= 5),
+            Err(Failure::Syntax { line, .. }) => prop_assert!(line <= text.lines().count() + 1),
+            Err(other) => prop_assert!(false, "{other}"),
+        }
+    }
+}
