@@ -8,6 +8,7 @@ mod files;
 mod findings;
 mod import;
 mod libraries;
+mod library_edges;
 mod link;
 mod odds;
 mod questions;

@@ -1,6 +1,9 @@
 //! Hosted queues and workflow services. None of them was observed running.
 
-use super::options::{COUNT, FACTOR, Kind, MILLIS, PROTO_DURATION, SECONDS, WHOLE_SECONDS};
+use super::options::{
+    COUNT, COUNTS_RETRIES, FACTOR, Kind, MILLIS, PROTO_DURATION, SECONDS, WHOLE_SECONDS,
+    can_wait_over,
+};
 use super::{Evidence, Library, PLATFORMS, listing};
 use crate::core::float::snap;
 use crate::core::policy::{Curve, Jitter, LimitRule, Policy};
@@ -77,7 +80,7 @@ pub const CLOUD_TASKS: Library = Library {
     version: "API v2, commit 203740c",
     evidence: Evidence::Read,
     source: "google/cloud/tasks/v2/queue.proto, and the queue.yaml reference",
-    unconfirmed: "That there is no jitter; whether waits are cut to whole seconds; the last retry at the age limit; and that tasks expire after 31 days, which is not modelled.",
+    unconfirmed: "That there is no jitter; whether waits are cut to whole seconds; the last retry at the age limit; and that the API refuses a maxBackoff below minBackoff. A task’s retention of 31 days is not modelled.",
     read: |o| {
         const ATTEMPTS: Kind<Option<u32>> = |text| {
             if tidy(text) == "-1" {
@@ -129,12 +132,7 @@ pub const CLOUD_TASKS: Library = Library {
                 "Cloud Tasks refuses one below minBackoff.",
             );
         } else {
-            retries = o.maybe(
-                "task_retry_limit",
-                COUNT,
-                "",
-                "Counts retries, so there is one more attempt.",
-            );
+            retries = o.maybe("task_retry_limit", COUNT, "", COUNTS_RETRIES);
             age = o.maybe(
                 "task_age_limit",
                 SECONDS,
@@ -186,11 +184,8 @@ pub const CLOUD_TASKS: Library = Library {
             needs_both,
             "A task is dropped only when the count and the age are both used up.",
         );
-        o.trap(
-            doublings < 16,
-            "The doublings are no cap: after them the delay still grows, by equal steps.",
-        );
-        Policy::on(Curve::DoublingThenLinear { first, doublings })
+
+        let policy = Policy::on(Curve::DoublingThenLinear { first, doublings })
             .capped(max)
             .retrying(retries)
             .limited(
@@ -200,7 +195,16 @@ pub const CLOUD_TASKS: Library = Library {
                 } else {
                     LimitRule::Overshoot
                 },
-            )
+            );
+        o.trap(
+            can_wait_over(&policy, first * libm::exp2(doublings.into())),
+            "The doublings are no cap: after them the delay still grows, by equal steps.",
+        );
+        o.trap(
+            policy.never_gives_up() || age > Some(31.0 * DAY),
+            "Whatever these settings say, a task is deleted after 31 days.",
+        );
+        policy
     },
 };
 

@@ -1,35 +1,24 @@
 //! Go's retry libraries, and the Collector that is built on one of them.
 
-use super::options::{COUNT, FACTOR, FRACTION, GO_DURATION};
+use super::curves::capped_after_first;
+use super::options::{COUNT, COUNTS_RETRIES, FACTOR_OR_ZERO, FRACTION, GO_DURATION};
 use super::{Evidence, Library, Options, PLATFORMS, RUST_AND_GO, listing};
-use crate::core::policy::{Curve, FirstRetry, HintRule, Jitter, LimitRule, Policy};
+use crate::core::policy::{Curve, HintRule, Jitter, LimitRule, Policy};
 
 fn cenkalti(o: &mut Options, first: f64, factor: f64, max: f64, spread: f64) -> Policy {
     o.trap(first > max, "The first wait is not capped.");
-    // It grows the capped delay, which differs only if that shrinks.
-    let curve = if factor < 1.0 && first * factor > max {
-        let later = (0..200).map(|k| max * libm::pow(factor, k.into()));
-        Curve::List([first].into_iter().chain(later).collect())
-    } else {
-        Curve::Exponential { first, factor }
-    };
-    Policy {
-        first_retry: FirstRetry::Uncapped,
-        ..Policy::on(curve)
-    }
-    .capped(max)
-    .jittered(Jitter::plus_minus(spread))
+    capped_after_first(first, factor, max).jittered(Jitter::plus_minus(spread))
 }
 
 pub const CENKALTI_BACKOFF: Library = Library {
     listing: listing("cenkalti-backoff", "cenkalti/backoff", RUST_AND_GO),
-    version: "v4",
+    version: "v4.3.0",
     evidence: Evidence::Read,
-    source: "exponential.go and retry.go",
-    unconfirmed: "",
+    source: "exponential.go, retry.go and tries.go",
+    unconfirmed: "Later major versions name their limits differently, and were not checked.",
     read: |o| {
         let first = o.get("InitialInterval", GO_DURATION, "500ms", "The first delay.");
-        let factor = o.get("Multiplier", FACTOR, "1.5", "The growth factor.");
+        let factor = o.get("Multiplier", FACTOR_OR_ZERO, "1.5", "The growth factor.");
         let max = o.get("MaxInterval", GO_DURATION, "60s", "The cap, before jitter.");
         let spread = o.get(
             "RandomizationFactor",
@@ -43,12 +32,7 @@ pub const CENKALTI_BACKOFF: Library = Library {
             "15m",
             "It stops rather than wait past this. 0 means never.",
         );
-        let retries = o.maybe(
-            "WithMaxRetries",
-            COUNT,
-            "",
-            "Counts retries, so there is one more attempt.",
-        );
+        let retries = o.maybe("WithMaxRetries", COUNT, "", COUNTS_RETRIES);
         cenkalti(o, first, factor, max, spread)
             .retrying(retries)
             .limited(total, LimitRule::RefusePassing)
@@ -60,7 +44,7 @@ pub const OTEL_COLLECTOR: Library = Library {
     version: "commit 934999f",
     evidence: Evidence::Read,
     source: "config/configretry and exporterhelper/internal/retry_sender.go",
-    unconfirmed: "Some exporters change these defaults.",
+    unconfirmed: "Some exporters change these defaults. The formula is that of cenkalti/backoff v4; the Collector’s v7 was not read.",
     read: |o| {
         let is_exporter = o.pick(
             "component",
@@ -89,7 +73,7 @@ pub const OTEL_COLLECTOR: Library = Library {
         );
         let (mut factor, mut spread, mut timeout) = (1.5, 0.5, None);
         if is_exporter {
-            factor = o.get("multiplier", FACTOR, "1.5", "The growth factor.");
+            factor = o.get("multiplier", FACTOR_OR_ZERO, "1.5", "The growth factor.");
             spread = o.get(
                 "randomization_factor",
                 FRACTION,
@@ -108,7 +92,7 @@ pub const OTEL_COLLECTOR: Library = Library {
                 "The Collector refuses one below either interval.",
             );
         }
-        o.trap(enabled, "There is no count: only max_elapsed_time ends the retries, and the data is then dropped.");
+        o.trap(enabled && total.is_some(), "There is no count: only max_elapsed_time ends the retries, and the data is then dropped.");
         let policy = Policy {
             timeout,
             ..cenkalti(o, first, factor, max, spread)
@@ -132,20 +116,24 @@ pub const RETRYABLEHTTP: Library = Library {
         let retries = o.retries("RetryMax", "4");
         let min = o.get("RetryWaitMin", GO_DURATION, "1s", "The first delay.");
         let max = o.get("RetryWaitMax", GO_DURATION, "30s", "The cap.");
-        if o.pick(
+        let backoff = o.pick(
             "Backoff",
-            &["DefaultBackoff", "LinearJitterBackoff"],
+            &[
+                "DefaultBackoff",
+                "LinearJitterBackoff",
+                "RateLimitLinearJitterBackoff",
+            ],
             "DefaultBackoff",
-            "The default has no jitter.",
-        ) == "DefaultBackoff"
-        {
+            "The default has no jitter. LinearJitterBackoff ignores Retry-After.",
+        );
+        if backoff == "DefaultBackoff" {
             return Policy::exponential(min, 2.0)
                 .capped(max)
                 .retrying(retries)
                 .hinted(o.hint, HintRule::Replace);
         }
         o.trap(
-            true,
+            max > min && retries > 1,
             "Here RetryWaitMax is no cap: retry n waits n times a draw between the two.",
         );
         let jitter = if max > min {
@@ -156,5 +144,9 @@ pub const RETRYABLEHTTP: Library = Library {
         Policy::on(Curve::polynomial(min.max(max), 1.0))
             .jittered(jitter)
             .retrying(retries)
+            .hinted(
+                o.hint.filter(|_| backoff != "LinearJitterBackoff"),
+                HintRule::Replace,
+            )
     },
 };

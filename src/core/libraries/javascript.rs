@@ -1,13 +1,17 @@
 //! JavaScript's retry libraries. Their durations are in milliseconds.
 
-use super::options::{COUNT, FACTOR, FRACTION, Kind, MILLIS, count_or_flag};
+use super::options::{
+    COUNT, COUNTS_RETRIES, FACTOR_OR_ZERO, FRACTION, Kind, MILLIS, can_wait_over, count_or_flag,
+    signed,
+};
 use super::{Evidence, JAVASCRIPT, Library, listing};
 use crate::core::analysis::findings::LONGEST_TIMER;
-use crate::core::policy::{CapAt, Curve, HintRule, Jitter, LimitRule, Policy, Rounding};
+use crate::core::float::snap;
+use crate::core::policy::{
+    CapAt, Curve, HintRule, Jitter, LimitRule, MAX_RETRIES, Policy, Rounding,
+};
 use crate::core::text::duration::MILLISECOND;
 use crate::core::text::tidy;
-
-const COUNTS_RETRIES: &str = "Counts retries, so there is one more attempt.";
 
 pub const P_RETRY: Library = Library {
     listing: listing("p-retry", "p-retry", JAVASCRIPT),
@@ -18,8 +22,11 @@ pub const P_RETRY: Library = Library {
     read: |o| {
         let retries = o.maybe("retries", COUNT, "10", COUNTS_RETRIES);
         let first = o.get("minTimeout", MILLIS, "1000", "The first delay, in ms.");
-        let factor = o.get("factor", FACTOR, "2", "The growth factor.");
+        let factor = o.get("factor", FACTOR_OR_ZERO, "2", "The growth factor.");
+        o.trap(factor == 0.0, "A factor of 0 is read as 1.");
+        let factor = if factor == 0.0 { 1.0 } else { factor };
         let max = o.maybe("maxTimeout", MILLIS, "", "The cap, in ms.");
+        let max = max.map(|max| snap(max / MILLISECOND).ceil() * MILLISECOND);
         let randomize = o.flag("randomize", false, "From the delay to twice the delay.");
         let max_time = o.maybe(
             "maxRetryTime",
@@ -28,8 +35,12 @@ pub const P_RETRY: Library = Library {
             "In ms. The last wait is cut short to end on it.",
         );
         o.trap(
-            max.is_none() && max_time.is_none() && retries.is_none_or(|retries| retries >= 10),
-            "With no maxTimeout, ten retries at the defaults already take 17 minutes.",
+            max.is_none()
+                && max_time.is_none()
+                && retries.is_none_or(|retries| retries >= 10)
+                && first >= 1.0
+                && factor >= 2.0,
+            "With no maxTimeout, the first ten retries take 17 minutes or more.",
         );
         let policy = Policy::exponential(first, factor)
             .capped(max)
@@ -46,18 +57,14 @@ pub const GOT: Library = Library {
     listing: listing("got", "got", JAVASCRIPT),
     version: "16.3.2",
     evidence: Evidence::Ran,
-    source: "got/source/core/calculate-retry-delay.ts",
+    source: "got/source/core/calculate-retry-delay.ts and index.ts",
     unconfirmed: "",
     read: |o| {
-        const SIGNED_MILLIS: Kind<f64> = |text| match tidy(text).strip_prefix('-') {
-            Some(size) => MILLIS(size).map(|seconds| -seconds),
-            None => MILLIS(text),
-        };
         let retries = o.maybe("limit", COUNT, "2", COUNTS_RETRIES);
         let max = o.maybe("backoffLimit", MILLIS, "", "The cap, in ms.");
         let noise = o.get(
             "noise",
-            SIGNED_MILLIS,
+            |text| signed(text, MILLIS),
             "100",
             "The most ms added, from −100 to 100.",
         );
@@ -73,14 +80,27 @@ pub const GOT: Library = Library {
             .zip(longest_hint)
             .is_some_and(|(hint, longest)| hint > longest);
         o.trap(gives_up, "At a Retry-After over maxRetryAfter it gives up.");
-        Policy {
+        let policy = Policy {
             floor: MILLISECOND,
             ..Policy::exponential(1.0, 2.0)
         }
         .capped(max)
         .jittered(Jitter::added(noise))
         .retrying(if gives_up { Some(0) } else { retries })
-        .hinted(o.hint, HintRule::Replace)
+        .hinted(o.hint, HintRule::Replace);
+        if !can_wait_over(&policy, LONGEST_TIMER) {
+            return policy;
+        }
+        o.trap(
+            true,
+            "got gives up at a wait of over 24.8 days, the most that a timer holds.",
+        );
+        let made = policy
+            .waits()
+            .take_while(|wait| wait.min() <= LONGEST_TIMER)
+            .take(MAX_RETRIES as usize)
+            .count();
+        policy.retrying(made as u32)
     },
 };
 
@@ -91,14 +111,25 @@ pub const KY: Library = Library {
     source: "ky/source/core/Ky.ts",
     unconfirmed: "",
     read: |o| {
-        let retries = o.maybe("limit", COUNT, "2", COUNTS_RETRIES);
+        const MILLIS_OR_FALSE: Kind<Option<f64>> = |text| match tidy(text).as_str() {
+            "false" => Ok(None),
+            _ => MILLIS(text).map(Some),
+        };
+        let retries = o.retries("limit", "2");
         let max = o.maybe("backoffLimit", MILLIS, "", "The cap, in ms.");
         let jitter = o.flag("jitter", false, "Full jitter, drawn before the cap.");
-        let total = o.maybe(
+        let total = o
+            .maybe(
+                "totalTimeout",
+                MILLIS_OR_FALSE,
+                "",
+                "In ms, for all attempts and waits.",
+            )
+            .flatten();
+        o.require(
+            total.is_none_or(|total| total <= LONGEST_TIMER),
             "totalTimeout",
-            MILLIS,
-            "",
-            "In ms, for all attempts and waits.",
+            "ky throws above 2147483647 ms.",
         );
         let longest_hint = o.maybe(
             "maxRetryAfter",
@@ -106,16 +137,15 @@ pub const KY: Library = Library {
             "",
             "In ms. A longer Retry-After is cut to this.",
         );
-        Policy::exponential(0.3, 2.0)
+        let longest_hint = longest_hint.unwrap_or(LONGEST_TIMER).min(LONGEST_TIMER);
+        let policy = Policy::exponential(0.3, 2.0)
             .capped(max)
             .capping(CapAt::After)
             .jittered(if jitter { Jitter::FULL } else { Jitter::NONE })
             .retrying(retries)
             .limited(total, LimitRule::Interrupt)
-            .hinted(
-                o.hint.map(|hint| hint.min(longest_hint.unwrap_or(hint))),
-                HintRule::Replace,
-            )
+            .hinted(o.hint.map(|hint| hint.min(longest_hint)), HintRule::Replace);
+        o.saturate(policy, LONGEST_TIMER)
     },
 };
 
@@ -126,7 +156,7 @@ pub const AXIOS_RETRY: Library = Library {
     source: "axios-retry/src/index.ts",
     unconfirmed: "",
     read: |o| {
-        let retries = o.retries("retries", "3");
+        let retries = o.maybe("retries", COUNT, "3", COUNTS_RETRIES);
         let implied = o.implied(&[("exponentialDelay", &["delayFactor"])], "noDelay");
         let delay = o.pick(
             "retryDelay",
@@ -148,7 +178,10 @@ pub const AXIOS_RETRY: Library = Library {
             }
         };
         let timeout = o.unless_zero("axios_timeout", MILLIS, "", "axios’s own timeout, in ms.");
-        o.trap(delay == "noDelay", "By default it does not wait at all.");
+        o.trap(
+            delay == "noDelay" && o.hint.is_none() && retries != Some(0),
+            "By default it does not wait at all.",
+        );
         o.trap(
             delay == "exponentialDelay",
             "The first wait is twice delayFactor, and there is no cap.",

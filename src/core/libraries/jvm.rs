@@ -1,17 +1,18 @@
-//! Retry libraries of the JVM and .NET.
+//! Retry libraries of the JVM.
 
-use super::options::{FACTOR, FRACTION, MILLIS, NUMBER, SECONDS, WHOLE_MILLIS};
+use super::options::{FACTOR, FRACTION, MILLIS, NUMBER, WHOLE_MILLIS};
 use super::{Evidence, JVM_NET_RUBY, Library, Options, listing};
+use crate::core::float::{at_most, snap};
 use crate::core::policy::{CapAt, Curve, Jitter, LimitRule, Policy, Rounding};
-use crate::core::text::duration::{DAY, MILLISECOND};
+use crate::core::text::duration::MILLISECOND;
 
 const LONGEST_MILLIS: f64 = i64::MAX as f64 * MILLISECOND;
 
 pub const KAFKA: Library = Library {
     listing: listing("kafka", "Kafka Java client", JVM_NET_RUBY),
-    version: "3.7 and later",
+    version: "commit 06defa4",
     evidence: Evidence::Read,
-    source: "common/utils/ExponentialBackoff.java and ProducerConfig.java",
+    source: "common/utils/ExponentialBackoff.java, ProducerConfig.java and KafkaProducer.java",
     unconfirmed: "Older clients, and librdkafka, were not checked.",
     read: |o| {
         let first = o.get(
@@ -33,6 +34,34 @@ pub const KAFKA: Library = Library {
             "120000",
             "In ms, for all attempts and waits.",
         );
+        let timeout = o.get(
+            "request.timeout.ms",
+            WHOLE_MILLIS,
+            "30000",
+            "In ms, for one attempt.",
+        );
+        let linger = o.get(
+            "linger.ms",
+            WHOLE_MILLIS,
+            "5",
+            "In ms. Here it only bounds delivery.timeout.ms.",
+        );
+        let is_enough = at_most(timeout + linger, total);
+        o.require(
+            is_enough || !o.has(&["delivery.timeout.ms"]),
+            "delivery.timeout.ms",
+            "Kafka refuses one below request.timeout.ms plus linger.ms.",
+        );
+        o.trap(
+            !is_enough && !o.has(&["delivery.timeout.ms"]),
+            "delivery.timeout.ms is raised to request.timeout.ms plus linger.ms.",
+        );
+        let total = if is_enough { total } else { timeout + linger };
+        o.require(
+            retries <= i32::MAX as u32,
+            "retries",
+            "Kafka takes 0 to 2147483647.",
+        );
         o.trap(
             first >= max,
             "With the first delay at or over the cap, every wait is the cap, with no jitter.",
@@ -47,9 +76,12 @@ pub const KAFKA: Library = Library {
                 .jittered(Jitter::plus_minus(0.2).closed())
                 .rounded(Rounding::DOWN_TO_MS)
         };
-        policy
-            .retrying(retries)
-            .limited(Some(total), LimitRule::Interrupt)
+        Policy {
+            timeout: Some(timeout).filter(|&timeout| timeout > 0.0),
+            ..policy
+        }
+        .retrying(retries)
+        .limited(Some(total), LimitRule::Interrupt)
     },
 };
 
@@ -125,7 +157,7 @@ pub const RESILIENCE4J: Library = Library {
             (first, factor, spread, max)
         };
         o.trap(
-            factor.fract() > 0.0,
+            factor.fract() > 0.0 && retries > 1,
             "Each delay is cut to whole milliseconds before the next is grown from it.",
         );
         let policy = Policy::on(Curve::Stepwise { first, factor })
@@ -147,11 +179,11 @@ pub const RESILIENCE4J: Library = Library {
 
 /// The first delay, the factor, the spread and the cap.
 fn resilience4j_properties(o: &mut Options) -> (f64, f64, Option<f64>, Option<f64>) {
-    let first = o.get(
+    let first = o.maybe(
         "waitDuration",
         MILLIS,
-        "500ms",
-        "The first delay. A bare number is in ms.",
+        "",
+        "The first delay; a bare number is in ms. Left out, every wait is 500 ms.",
     );
     let grows = o.flag(
         "enableExponentialBackoff",
@@ -189,10 +221,19 @@ fn resilience4j_properties(o: &mut Options) -> (f64, f64, Option<f64>, Option<f6
             )
         })
         .flatten();
-    o.trap(
-        grows || is_random,
-        "These properties are ignored unless waitDuration is written out too.",
+    o.require(
+        spread != Some(1.0),
+        "randomizedWaitFactor",
+        "As a property it must be under 1.",
     );
+    let to_millis = |seconds: f64| snap(seconds / MILLISECOND).floor() * MILLISECOND;
+    let Some(first) = first.map(to_millis) else {
+        o.trap(
+            grows || is_random,
+            "Growth and jitter are ignored unless waitDuration is written out too.",
+        );
+        return (0.5, 1.0, None, None);
+    };
     o.require(
         first >= MILLISECOND || !(grows || is_random),
         "waitDuration",
@@ -203,12 +244,22 @@ fn resilience4j_properties(o: &mut Options) -> (f64, f64, Option<f64>, Option<f6
         max.is_some() && !keeps_cap,
         "The cap is ignored unless the multiplier is written out, and with jitter its factor too.",
     );
+    let max = max.filter(|_| keeps_cap).map(to_millis);
+    o.require(
+        max != Some(0.0),
+        "exponentialMaxWaitDuration",
+        "resilience4j needs at least 1 ms.",
+    );
+    o.trap(
+        grows && factor.is_none() && spread.is_some_and(|spread| spread != 0.5),
+        "randomizedWaitFactor is ignored unless the multiplier is written out.",
+    );
     let spread = spread.filter(|_| !grows || factor.is_some()).unwrap_or(0.5);
     (
         first,
         if grows { factor.unwrap_or(1.5) } else { 1.0 },
         is_random.then_some(spread),
-        max.filter(|_| keeps_cap),
+        max,
     )
 }
 
@@ -221,6 +272,10 @@ pub const SPRING_RETRY: Library = Library {
     read: |o| {
         const DEFAULT_CAP: f64 = 30.0;
         let retries = o.attempts("maxAttempts", "3");
+        o.trap(
+            o.is_zero("maxAttempts"),
+            "With maxAttempts at 0, even the first call is not made.",
+        );
         let implied = o.implied(
             &[(
                 "ExponentialBackOffPolicy",
@@ -236,7 +291,9 @@ pub const SPRING_RETRY: Library = Library {
             "The annotation, or the class.",
         ) == "@Backoff"
         {
-            first = o.get("delay", WHOLE_MILLIS, "1000", "The first delay, in ms.");
+            let delay = o.get("delay", WHOLE_MILLIS, "1000", "The first delay, in ms.");
+            o.trap(delay == 0.0, "A delay of 0 counts as unset, so it is the annotation’s value: 1000 ms by default.");
+            first = if delay == 0.0 { 1.0 } else { delay };
             factor = o.get(
                 "multiplier",
                 NUMBER,
@@ -253,9 +310,8 @@ pub const SPRING_RETRY: Library = Library {
                 "With maxDelay and no multiplier, each wait is a draw between delay and maxDelay.",
             );
             if factor == 0.0 {
-                let least = first.max(MILLISECOND);
-                let uniform = Jitter::added((given - least).max(0.0));
-                return Policy::constant(least)
+                let uniform = Jitter::added((given - first).max(0.0));
+                return Policy::constant(first)
                     .jittered(uniform)
                     .rounded(Rounding::DOWN_TO_MS)
                     .retrying(retries);
@@ -291,62 +347,5 @@ pub const SPRING_RETRY: Library = Library {
             .jittered(Jitter::between(1.0, top).closed())
             .rounded(Rounding::DOWN_TO_MS)
             .retrying(retries)
-    },
-};
-
-pub const POLLY: Library = Library {
-    listing: listing("polly", "Polly", JVM_NET_RUBY),
-    version: "v8, commit 173d6d1",
-    evidence: Evidence::Read,
-    source: "Polly.Core/Retry/RetryHelper.cs",
-    unconfirmed: "",
-    read: |o| {
-        const FOREVER: u32 = i32::MAX as u32;
-        const LONGEST_TIME_SPAN: f64 = i64::MAX as f64 / 1e7;
-        let retries = o.retries("MaxRetryAttempts", "3");
-        o.require(
-            (1..=FOREVER).contains(&retries),
-            "MaxRetryAttempts",
-            "Polly takes 1 to 2147483647, which means forever.",
-        );
-        let delay = o.get("Delay", SECONDS, "2s", "The first delay.");
-        let kind = o.pick(
-            "BackoffType",
-            &["Constant", "Linear", "Exponential"],
-            "Constant",
-            "Exponential always doubles.",
-        );
-        let max = o.maybe("MaxDelay", SECONDS, "", "The cap, after jitter.");
-        o.require(delay <= DAY, "Delay", "Polly refuses more than 1 day.");
-        o.require(
-            max.is_none_or(|max| max <= DAY),
-            "MaxDelay",
-            "Polly refuses more than 1 day.",
-        );
-        let jitter = match o.flag(
-            "UseJitter",
-            false,
-            "±25%, or with Exponential, its decorrelated V2.",
-        ) {
-            false => Jitter::NONE,
-            true if kind == "Exponential" => Jitter::Polly,
-            true => Jitter::plus_minus(0.25),
-        };
-        o.trap(jitter == Jitter::Polly, "This is not AWS’s decorrelated jitter. Any one wait can be near 0, but then the next is long, so the totals are narrower than the waits suggest.");
-        let curve = match kind {
-            "Linear" => Curve::polynomial(delay, 1.0),
-            _ => Curve::Exponential {
-                first: delay,
-                factor: if kind == "Constant" { 1.0 } else { 2.0 },
-            },
-        };
-        let policy = Policy::on(curve)
-            .capped(max)
-            .capping(CapAt::After)
-            .jittered(jitter);
-        o.saturate(
-            policy.retrying(Some(retries).filter(|&retries| retries != FOREVER)),
-            LONGEST_TIME_SPAN,
-        )
     },
 };

@@ -4,6 +4,8 @@
 //! add one.
 
 mod cloud;
+mod curves;
+mod dotnet;
 mod go;
 mod javascript;
 mod jvm;
@@ -81,7 +83,7 @@ pub const LIBRARIES: [Library; 40] = [
     jvm::KAFKA,
     jvm::RESILIENCE4J,
     jvm::SPRING_RETRY,
-    jvm::POLLY,
+    dotnet::POLLY,
     ruby::ACTIVEJOB,
     ruby::SIDEKIQ,
     cloud::CLOUD_TASKS,

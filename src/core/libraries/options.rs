@@ -1,6 +1,7 @@
 //! The vocabulary in which a library's options are read. Each call gives the option's own name, its
 //! default as the library writes it, and a hint.
 
+use crate::core::float::{at_most, snap};
 use crate::core::form::{Choice, Field, Form, Section, generic};
 use crate::core::policy::{HintRule, MAX_RETRIES, Policy, RetryAfter};
 use crate::core::text::duration::{self, MILLISECOND};
@@ -9,14 +10,21 @@ use crate::core::text::{self, Refusal, number, readable};
 /// Before an option's name in the link.
 pub const OPTION_PREFIX: &str = "o.";
 
+pub const COUNTS_RETRIES: &str = "Counts retries, so there is one more attempt.";
+pub const COUNTS_ATTEMPTS: &str = "Counts attempts, the first call included.";
+
 /// How an option's text becomes its value.
 pub type Kind<T> = fn(&str) -> Result<T, Refusal>;
 
 pub const SECONDS: Kind<f64> = duration::seconds;
 pub const MILLIS: Kind<f64> = |text| duration::with_bare_unit(text, MILLISECOND);
-pub const WHOLE_SECONDS: Kind<f64> = |text| whole(SECONDS(text)?, 1.0, "seconds");
-pub const WHOLE_MILLIS: Kind<f64> = |text| whole(MILLIS(text)?, MILLISECOND, "milliseconds");
+pub const WHOLE_SECONDS: Kind<f64> = |text| whole_units(SECONDS(text)?, 1.0, "seconds");
+pub const WHOLE_MILLIS: Kind<f64> = |text| whole_units(MILLIS(text)?, MILLISECOND, "milliseconds");
 pub const FACTOR: Kind<f64> = number::factor;
+pub const FACTOR_OR_ZERO: Kind<f64> = |text| match number::signed(text) {
+    Ok(0.0) => Ok(0.0),
+    _ => FACTOR(text),
+};
 pub const NUMBER: Kind<f64> = |text| number::up_to(text, number::MAX_FACTOR);
 pub const FRACTION: Kind<f64> = |text| number::up_to(text, 1.0);
 pub const COUNT: Kind<u32> = |text| number::count(text, u32::MAX);
@@ -41,8 +49,16 @@ pub const PROTO_DURATION: Kind<f64> = |text| {
     }
 };
 
-fn whole(seconds: f64, unit: f64, name: &str) -> Result<f64, Refusal> {
-    if crate::core::float::snap(seconds / unit).fract() == 0.0 {
+/// A duration of this kind that may be negative.
+pub fn signed(text: &str, kind: Kind<f64>) -> Result<f64, Refusal> {
+    match text::tidy(text).strip_prefix('-') {
+        Some(size) => kind(size).map(|seconds| -seconds),
+        None => kind(text),
+    }
+}
+
+pub fn whole_units(seconds: f64, unit: f64, name: &str) -> Result<f64, Refusal> {
+    if snap(seconds / unit).fract() == 0.0 {
         Ok(seconds)
     } else {
         Err(Refusal::Rule(format!("This option takes whole {name}.")))
@@ -87,22 +103,12 @@ impl<'f, 'a> Options<'f, 'a> {
 
     /// A count of attempts, as retries. The first attempt is made even if the count is 0.
     pub fn attempts(&mut self, name: &str, default: &str) -> u32 {
-        self.get(
-            name,
-            COUNT,
-            default,
-            "Counts attempts, the first call included.",
-        )
-        .saturating_sub(1)
+        self.get(name, COUNT, default, COUNTS_ATTEMPTS)
+            .saturating_sub(1)
     }
 
     pub fn retries(&mut self, name: &str, default: &str) -> u32 {
-        self.get(
-            name,
-            COUNT,
-            default,
-            "Counts retries, so there is one more attempt.",
-        )
+        self.get(name, COUNT, default, COUNTS_RETRIES)
     }
 
     pub fn pick(
@@ -164,11 +170,7 @@ impl<'f, 'a> Options<'f, 'a> {
 
     /// Caps the policy at a library's hidden ceiling, if it gets that far.
     pub fn saturate(&mut self, policy: Policy, ceiling: f64) -> Policy {
-        let retries = policy.retries.unwrap_or(MAX_RETRIES).min(MAX_RETRIES);
-        let is_reached = policy
-            .waits()
-            .take(retries as usize)
-            .any(|wait| wait.max() > ceiling);
+        let is_reached = can_wait_over(&policy, ceiling);
         self.trap(
             is_reached,
             &format!(
@@ -205,6 +207,26 @@ impl<'f, 'a> Options<'f, 'a> {
             ..policy
         }
     }
+}
+
+/// Whether some retry that the count and the time limit allow can wait longer than this.
+pub fn can_wait_over(policy: &Policy, seconds: f64) -> bool {
+    let mut waited = 0.0;
+    for (retry, wait) in (1..=MAX_RETRIES).zip(policy.waits()) {
+        let Some(shortest) = policy.admit(retry, wait.min(), waited, 0.0) else {
+            return false;
+        };
+        // A limit may refuse the longest draw and still allow one just over `seconds`.
+        let just_over = wait.min().max(seconds * (1.0 + 1e-6)).min(wait.max());
+        if policy
+            .admit(retry, just_over, waited, 0.0)
+            .is_some_and(|wait| !at_most(wait, seconds))
+        {
+            return true;
+        }
+        waited += shortest;
+    }
+    false
 }
 
 /// A count of attempts that may be left out, as retries.

@@ -19,8 +19,8 @@ pub const CRASH_LOOP: Library = Library {
     listing: listing("k8s-crashloop", "Kubernetes CrashLoopBackOff", PLATFORMS),
     version: "docs at commit 00aacfa",
     evidence: Evidence::Read,
-    source: "pod-lifecycle.md and client-go’s flowcontrol/backoff.go",
-    unconfirmed: "That the kubelet adds no jitter, and whether the gate is on by default today.",
+    source: "pod-lifecycle.md, pkg/kubelet/kubelet.go and client-go’s flowcontrol/backoff.go",
+    unconfirmed: "Whether the gate, which came in 1.33 as an alpha, is still off by default.",
     read: |o| {
         let is_reduced = o.flag(
             "ReduceDefaultCrashLoopBackOffDecay",
@@ -47,6 +47,7 @@ pub const CRASH_LOOP: Library = Library {
             true,
             "The first restart is immediate, and ten healthy minutes start the curve afresh.",
         );
+        o.trap(is_reduced && max.is_none(), "Where the KubeletCrashLoopBackOffMax gate is on too, the cap stays 300 s unless maxContainerRestartPeriod is set.");
         kubelet(first, max.unwrap_or(cap))
     },
 };
@@ -75,6 +76,7 @@ pub const JOB: Library = Library {
             in_place,
             "With OnFailure the waits are CrashLoopBackOff’s, not the Job controller’s.",
         );
+        o.trap(in_place && retries > 0, "With OnFailure the Job fails once the restarts reach backoffLimit, so the last retry is killed as it starts.");
         o.trap(
             !in_place && retries > 6,
             "Older docs give a cap of six minutes. The code has ten.",
@@ -115,13 +117,15 @@ pub const TEMPORAL: Library = Library {
             "0",
             "Counts attempts. 0 means no limit.",
         );
+        // With a single attempt the server validates nothing else.
+        let is_off = attempts == Some(1);
         o.require(
-            factor >= 1.0,
+            is_off || factor >= 1.0,
             "backoffCoefficient",
             "Temporal needs at least 1.",
         );
         o.require(
-            max.is_none_or(|max| max >= first),
+            is_off || max.is_none_or(|max| max >= first),
             "maximumInterval",
             "Temporal refuses one below initialInterval.",
         );

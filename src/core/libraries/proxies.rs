@@ -1,9 +1,11 @@
 //! Retries on the wire: gRPC, proxies and curl.
 
-use super::options::{COUNT, FACTOR, GO_DURATION, PROTO_DURATION, SECONDS};
+use super::curves::capped_after_first;
+use super::options::{COUNT, FACTOR, GO_DURATION, Kind, PROTO_DURATION, SECONDS, whole_units};
 use super::{Evidence, Library, Options, PLATFORMS, listing};
 use crate::core::float::snap;
-use crate::core::policy::{Curve, FirstRetry, HintRule, Jitter, LimitRule, Policy, Rounding};
+use crate::core::policy::{Curve, HintRule, Jitter, LimitRule, Policy, Rounding};
+use crate::core::text::Refusal;
 use crate::core::text::duration::MILLISECOND;
 
 pub const GRPC: Library = Library {
@@ -11,7 +13,7 @@ pub const GRPC: Library = Library {
     version: "proposal A6, grpc-go 4793ad0 and grpc-js 1.14.7",
     evidence: Evidence::Ran,
     source: "A6-client-retries.md; only grpc-js was run",
-    unconfirmed: "When Java, C-core and .NET moved from full jitter to ±20%.",
+    unconfirmed: "When Java, C-core and .NET moved from full jitter to ±20%. retryThrottling is not modelled.",
     read: |o| {
         let attempts = o.maybe(
             "maxAttempts",
@@ -77,30 +79,30 @@ pub const GRPC: Library = Library {
         let retries = attempts
             .filter(|_| !stops)
             .map_or(0, |attempts| attempts.min(most).saturating_sub(1));
-        let first_retry = if client == "grpc-js" {
-            FirstRetry::Uncapped
+        let curve = if client == "grpc-js" {
+            capped_after_first(first, factor, max)
         } else {
-            FirstRetry::OnCurve
+            Policy::exponential(first, factor).capped(max)
         };
-        Policy {
-            first_retry,
-            ..Policy::exponential(first, factor)
-        }
-        .capped(max)
-        .jittered(if client == "before-2024" {
-            Jitter::FULL
-        } else {
-            Jitter::plus_minus(0.2)
-        })
-        .retrying(retries)
-        .limited(deadline, LimitRule::Interrupt)
-        .hinted(o.hint, HintRule::Replace)
+        curve
+            .jittered(if client == "before-2024" {
+                Jitter::FULL
+            } else {
+                Jitter::plus_minus(0.2)
+            })
+            .retrying(retries)
+            .limited(deadline, LimitRule::Interrupt)
+            .hinted(o.hint, HintRule::Replace)
     },
 };
 
+/// A duration as Envoy keeps it: in whole milliseconds, and at least 1.
+fn whole(seconds: f64) -> f64 {
+    snap(seconds / MILLISECOND).floor().max(1.0)
+}
+
 /// Whole milliseconds under a ceiling that doubles until it is at least half of `max`.
 fn envoy(o: &mut Options, base: f64, max: Option<f64>) -> Policy {
-    let whole = |seconds: f64| snap(seconds / MILLISECOND).floor().max(1.0);
     o.trap(
         whole(base) != snap(base / MILLISECOND),
         "The base is cut to whole milliseconds, and is at least 1 ms.",
@@ -137,7 +139,6 @@ pub const ENVOY: Library = Library {
     source: "source/common/router/retry_state_impl.cc and backoff_strategy.cc",
     unconfirmed: "",
     read: |o| {
-        const LONGEST_RESET: f64 = 300.0;
         let is_on = o
             .maybe(
                 "retry_on",
@@ -160,8 +161,9 @@ pub const ENVOY: Library = Library {
             "The cap. Empty means ten times the base.",
         );
         o.require(base > 0.0, "base_interval", "Envoy needs more than 0.");
+        o.require(max != Some(0.0), "max_interval", "Envoy needs more than 0.");
         o.require(
-            max.is_none_or(|max| max >= base),
+            max.is_none_or(|max| whole(max) >= whole(base)),
             "max_interval",
             "Envoy refuses one below base_interval.",
         );
@@ -177,17 +179,35 @@ pub const ENVOY: Library = Library {
             false,
             "Whether it is set up to read Retry-After.",
         );
-        o.trap(retries > 1, "Envoy’s docs give ceilings of 1, 3 and 7 times the base, but its code doubles, as here.");
+        let longest_hint = obeys.then(|| {
+            o.get(
+                "rate_limited_max_interval",
+                PROTO_DURATION,
+                "300s",
+                "The max_interval of that block.",
+            )
+        });
+        let is_too_long = o
+            .hint
+            .zip(longest_hint)
+            .is_some_and(|(hint, longest)| hint > longest);
+        o.trap(
+            is_too_long,
+            "A Retry-After over the block’s max_interval is discarded, not capped.",
+        );
+        o.trap(is_on && retries > 1, "Envoy’s docs give ceilings of 1, 3 and 7 times the base, but its code doubles, as here.");
         o.trap(
             total.is_some() && timeout.is_none(),
             "Without per_try_timeout, one hung attempt uses up the route’s whole timeout.",
         );
         let policy = match o
             .hint
-            .filter(|&hint| obeys && hint > 0.0 && hint <= LONGEST_RESET)
+            .filter(|&hint| obeys && !is_too_long && hint > MILLISECOND)
         {
             Some(hint) => {
-                let policy = Policy::constant(0.0).jittered(Jitter::between(1.0, 1.5));
+                let policy = Policy::constant(0.0)
+                    .jittered(Jitter::between(1.0, 1.5))
+                    .rounded(Rounding::DOWN_TO_MS);
                 policy.hinted(Some(hint), HintRule::LargerThenJitter)
             }
             None => envoy(o, base, max),
@@ -202,9 +222,14 @@ pub const ISTIO: Library = Library {
     listing: listing("istio", "Istio", PLATFORMS),
     version: "commit 126806a",
     evidence: Evidence::Read,
-    source: "pilot/pkg/networking/core/route/retry/retry.go",
+    source: "pilot/pkg/networking/core/route/retry/retry.go, and its config validation",
     unconfirmed: "",
     read: |o| {
+        const DURATION: Kind<f64> =
+            |text| match whole_units(GO_DURATION(text)?, MILLISECOND, "milliseconds")? {
+                0.0 => Err(Refusal::Rule("Istio needs at least 1 ms.".into())),
+                seconds => Ok(seconds),
+            };
         let has_block = o.has(&["backoff", "perTryTimeout"]);
         let retries = o.get(
             "attempts",
@@ -214,30 +239,25 @@ pub const ISTIO: Library = Library {
         );
         let base = o.get(
             "backoff",
-            GO_DURATION,
+            DURATION,
             "25ms",
             "The first delay. The cap is ten times this.",
         );
-        let timeout = o.maybe("perTryTimeout", GO_DURATION, "", "For one attempt.");
-        o.require(base >= MILLISECOND, "backoff", "Istio needs at least 1 ms.");
-        o.require(
-            timeout.is_none_or(|timeout| timeout >= MILLISECOND),
-            "perTryTimeout",
-            "Istio needs at least 1 ms.",
-        );
-        let total = o.unless_zero(
+        let timeout = o.maybe("perTryTimeout", DURATION, "", "For one attempt.");
+        let total = o.maybe(
             "timeout",
-            GO_DURATION,
+            DURATION,
             "",
             "The route’s, for all attempts and waits.",
         );
+        o.trap(retries == 0 && timeout.is_some(), "Istio’s validation rejects perTryTimeout with attempts at 0 or left out. Where it is not run, retries are off.");
         o.trap(
-            has_block && !o.has(&["attempts"]),
+            has_block && !o.has(&["attempts"]) && timeout.is_none(),
             "A retries block that leaves out attempts switches retries off.",
         );
         o.trap(retries > 0, "attempts counts retries, so there is one more call. And backoff is the most that the first wait can be, not the least.");
         Policy {
-            timeout,
+            timeout: timeout.filter(|_| retries > 0),
             ..envoy(o, base, None)
         }
         .retrying(retries)
@@ -276,7 +296,7 @@ pub const CURL: Library = Library {
         );
         o.trap(
             total.is_some() && hint.is_none(),
-            "--retry-max-time is tested only after a failure, so the last wait overshoots it.",
+            "--retry-max-time is tested only after a failure, so the last wait can overshoot it.",
         );
         delay
             .map_or(

@@ -1,6 +1,10 @@
 //! Python's retry libraries.
 
-use super::options::{COUNT, FACTOR, Kind, SECONDS, as_retries, count_or_flag};
+use super::curves::{falling, geometric};
+use super::options::{
+    COUNT, COUNTS_ATTEMPTS, COUNTS_RETRIES, FACTOR_OR_ZERO, Kind, SECONDS, as_retries,
+    count_or_flag, signed,
+};
 use super::{Evidence, Library, PYTHON, listing};
 use crate::core::policy::{
     CapAt, Curve, FirstRetry, HintRule, Jitter, LimitRule, Policy, Rounding,
@@ -40,35 +44,44 @@ pub const TENACITY: Library = Library {
             "wait_fixed" => Policy::constant(o.get("wait_fixed", SECONDS, "1", "Seconds.")),
             "wait_incrementing" => {
                 let start = o.get("start", SECONDS, "0", "The first wait, in seconds.");
-                let curve = Curve::linear(
-                    start,
-                    o.get("increment", SECONDS, "100", "Seconds added at each retry."),
+                let step = o.get(
+                    "increment",
+                    |text| signed(text, SECONDS),
+                    "100",
+                    "Seconds added at each retry.",
                 );
+                let curve = if step < 0.0 {
+                    falling((0..).map(|n| start + step * f64::from(n)))
+                } else {
+                    Curve::linear(start, step)
+                };
                 Policy::on(curve).capped(o.maybe("max", SECONDS, "", "The cap, in seconds."))
             }
             wait => {
-                let has_old_name = wait == "wait_exponential_jitter" && o.has(&["initial"]);
-                let first = o.get(
-                    if has_old_name {
-                        "initial"
-                    } else {
-                        "multiplier"
-                    },
-                    SECONDS,
-                    "1",
-                    "The first delay, in seconds.",
-                );
-                let factor = o.get("exp_base", FACTOR, "2", "The growth factor.");
+                let mut first = o.get("multiplier", SECONDS, "1", "The first delay, in seconds.");
+                if wait == "wait_exponential_jitter" && o.has(&["initial"]) {
+                    let old = o.get("initial", SECONDS, "1", "The old name of multiplier.");
+                    o.require(
+                        old == 1.0 || first == 1.0,
+                        "initial",
+                        "tenacity refuses both initial and multiplier.",
+                    );
+                    first *= old;
+                }
+                let factor = o.get("exp_base", FACTOR_OR_ZERO, "2", "The growth factor.");
                 let min = o.get("min", SECONDS, "0", "A floor under every wait, in seconds.");
                 let max = o.maybe("max", SECONDS, "", "The cap, in seconds.");
-                o.trap(min > first, "min is a floor, not the first wait: the curve still starts at multiplier, so the first waits are alike.");
+                o.trap(
+                    min > first,
+                    "min is a floor, not the first wait: the curve still starts at multiplier.",
+                );
                 o.trap(
                     max.is_some_and(|max| min > max),
                     "min is above max, and wins.",
                 );
                 let policy = Policy {
                     floor: min,
-                    ..Policy::exponential(first, factor).capped(max)
+                    ..geometric(first, factor).capped(max)
                 };
                 match wait {
                     "wait_exponential" => policy,
@@ -84,12 +97,7 @@ pub const TENACITY: Library = Library {
                 }
             }
         };
-        let retries = as_retries(o.maybe(
-            "stop_after_attempt",
-            COUNT,
-            "",
-            "Counts attempts, the first call included.",
-        ));
+        let retries = as_retries(o.maybe("stop_after_attempt", COUNT, "", COUNTS_ATTEMPTS));
         let after = o.maybe(
             "stop_after_delay",
             SECONDS,
@@ -115,11 +123,11 @@ pub const TENACITY: Library = Library {
             .limited(before, LimitRule::RefuseReaching);
         o.trap(
             policy.never_gives_up() && policy.curve == Policy::constant(0.0).curve,
-            "A bare @retry spins forever, with no wait at all.",
+            "With no stop and no wait, as in a bare @retry, it spins forever.",
         );
         o.trap(
             after.is_some() && before.is_none(),
-            "stop_after_delay is tested only after a failure, so the last wait overshoots it.",
+            "stop_after_delay is tested only after a failure, so the last wait can overshoot it.",
         );
         if policy.never_gives_up() {
             policy
@@ -134,7 +142,7 @@ pub const BACKOFF: Library = Library {
     version: "2.2.1",
     evidence: Evidence::Ran,
     source: "backoff/_wait_gen.py, _jitter.py and _sync.py",
-    unconfirmed: "",
+    unconfirmed: "It reads the clock before each attempt, so slow attempts take it further past max_time than shown.",
     read: |o| {
         let policy = if o.pick(
             "wait_gen",
@@ -149,17 +157,15 @@ pub const BACKOFF: Library = Library {
                 "1",
                 "The first delay, in seconds. Not the growth.",
             );
-            let factor = o.get("base", FACTOR, "2", "The growth factor.");
+            let factor = o.get("base", FACTOR_OR_ZERO, "2", "The growth factor.");
             o.trap(
                 first != 1.0,
                 "factor is the first delay. The growth factor is base.",
             );
-            Policy::exponential(first, factor).capped(o.maybe(
-                "max_value",
-                SECONDS,
-                "",
-                "The cap, in seconds.",
-            ))
+            let max = o.maybe("max_value", SECONDS, "", "The cap, in seconds.");
+            // Once on the cap it stays there, even with a base under 1.
+            let is_stuck = factor < 1.0 && max.is_some_and(|max| first >= max);
+            geometric(first, if is_stuck { 1.0 } else { factor }).capped(max)
         } else {
             Policy::constant(o.get("interval", SECONDS, "1", "Seconds."))
         };
@@ -173,12 +179,7 @@ pub const BACKOFF: Library = Library {
             "random_jitter" => Jitter::added(1.0),
             _ => Jitter::NONE,
         };
-        let tries = o.maybe(
-            "max_tries",
-            COUNT,
-            "",
-            "Counts attempts, the first call included.",
-        );
+        let tries = o.maybe("max_tries", COUNT, "", COUNTS_ATTEMPTS);
         o.trap(
             tries == Some(0),
             "max_tries of 0 is never met, so it does not stop the retries.",
@@ -228,18 +229,19 @@ pub const URLLIB3: Library = Library {
             "21600",
             "A longer Retry-After is cut to this.",
         );
-        o.trap(
-            factor == 0.0 && jitter == 0.0,
-            "With backoff_factor at 0, it never waits.",
-        );
-        o.trap(
-            factor > 0.0,
-            "The first retry is immediate, and the second waits twice backoff_factor.",
-        );
         let hint = o
             .hint
             .map(|hint| hint.min(longest_hint))
             .filter(|&hint| obeys && hint > 0.0);
+        let is_on_curve = hint.is_none() && total != Some(0);
+        o.trap(
+            is_on_curve && factor == 0.0 && jitter == 0.0,
+            "With backoff_factor at 0, it never waits.",
+        );
+        o.trap(
+            is_on_curve && factor > 0.0,
+            "The first retry is immediate, and the second waits twice backoff_factor.",
+        );
         Policy {
             first_retry: FirstRetry::Skipped,
             ..Policy::exponential(factor, 2.0)
@@ -264,12 +266,7 @@ pub const CELERY: Library = Library {
             "false" => Ok(0.0),
             _ => SECONDS(text),
         };
-        let retries = o.maybe(
-            "max_retries",
-            COUNT,
-            "3",
-            "Counts retries, so there is one more attempt.",
-        );
+        let retries = o.maybe("max_retries", COUNT, "3", COUNTS_RETRIES);
         let backoff = o.get(
             "retry_backoff",
             SECONDS_OR_FLAG,
@@ -278,7 +275,7 @@ pub const CELERY: Library = Library {
         );
         if backoff == 0.0 {
             o.trap(
-                true,
+                retries != Some(0),
                 "retry_backoff is off, so every wait is default_retry_delay.",
             );
             return Policy::constant(o.get("default_retry_delay", SECONDS, "180", "Seconds."))
@@ -292,11 +289,15 @@ pub const CELERY: Library = Library {
             backoff.fract() > 0.0,
             "retry_backoff is cut to whole seconds, and is at least 1.",
         );
+        o.trap(
+            max.fract() > 0.0,
+            "retry_backoff_max is cut to whole seconds.",
+        );
         if !o.flag("retry_jitter", true, "Whole seconds from 0 to the delay.") {
             return policy;
         }
         o.trap(
-            backoff < 2.0,
+            backoff < 2.0 && max >= 1.0 && retries != Some(0),
             "Waits are whole seconds, so half of all first retries are immediate.",
         );
         policy
@@ -312,12 +313,7 @@ pub const STAMINA: Library = Library {
     source: "stamina/_core.py",
     unconfirmed: "",
     read: |o| {
-        let retries = as_retries(o.maybe(
-            "attempts",
-            COUNT,
-            "10",
-            "Counts attempts, the first call included.",
-        ));
+        let retries = as_retries(o.maybe("attempts", COUNT, "10", COUNTS_ATTEMPTS));
         let timeout = o.maybe(
             "timeout",
             SECONDS,
@@ -330,14 +326,18 @@ pub const STAMINA: Library = Library {
             "0.1",
             "The first delay, in seconds.",
         );
-        let factor = o.get("wait_exp_base", FACTOR, "2", "The growth factor.");
+        let factor = o.get("wait_exp_base", FACTOR_OR_ZERO, "2", "The growth factor.");
         let max = o.get("wait_max", SECONDS, "5", "The cap, in seconds.");
         let jitter = o.get("wait_jitter", SECONDS, "1", "The most seconds added.");
         o.trap(
             jitter > 2.0 * first,
             "wait_jitter dwarfs wait_initial, so the first waits are mostly jitter.",
         );
-        Policy::exponential(first, factor)
+        o.trap(
+            timeout == Some(0.0),
+            "A timeout of 0 means no retries. None turns it off.",
+        );
+        geometric(first, factor)
             .capped(max)
             .capping(CapAt::After)
             .jittered(Jitter::added(jitter))

@@ -1,6 +1,6 @@
 //! Ruby's job queues.
 
-use super::options::{COUNT, Kind, NUMBER, SECONDS, as_retries, count_or_flag};
+use super::options::{COUNT, COUNTS_RETRIES, Kind, NUMBER, SECONDS, as_retries};
 use super::{Evidence, JVM_NET_RUBY, Library, listing};
 use crate::core::policy::{Curve, Jitter, LimitRule, Policy};
 use crate::core::text::tidy;
@@ -16,30 +16,32 @@ fn fourth_power(shift: f64, offset: f64) -> Policy {
 
 pub const SIDEKIQ: Library = Library {
     listing: listing("sidekiq", "Sidekiq", JVM_NET_RUBY),
-    version: "8, commit 1bb4aa0",
+    version: "8.1.7, commit 1bb4aa0",
     evidence: Evidence::Read,
     source: "lib/sidekiq/job_retry.rb",
     unconfirmed: "The scheduler’s polling adds a few seconds to each wait, which is not modelled.",
     read: |o| {
-        let retries = o.get(
-            "retry",
-            |text| count_or_flag(text, Some(25)),
-            "25",
-            "Counts retries, so there is one more attempt.",
-        );
+        // `None` is off, which is more than a count of 0: it also rules out retry_for.
+        const RETRY: Kind<Option<u32>> = |text| match tidy(text).as_str() {
+            "true" => Ok(Some(25)),
+            "false" | "nil" => Ok(None),
+            _ => COUNT(text).map(Some),
+        };
+        let count = o.get("retry", RETRY, "25", COUNTS_RETRIES);
         let total = o.maybe(
             "retry_for",
             SECONDS,
             "",
-            "Seconds since the first failure. It replaces the count.",
+            "Seconds since the first failure. Since 8.1 it replaces the count.",
         );
-        let jitter = match o.pick(
+        let version = o.pick(
             "version",
-            &["8", "7", "before-august-2021"],
+            &["8", "8.0", "7", "before-august-2021"],
             "8",
-            "The jitter has changed twice.",
-        ) {
-            "8" => Jitter::Slots {
+            "8 is 8.1 and later. The jitter changed in 6.2.2, of August 2021, and in 8.0.",
+        );
+        let jitter = match version {
+            "8" | "8.0" => Jitter::Slots {
                 slots: 10,
                 spaced: false,
             },
@@ -52,15 +54,26 @@ pub const SIDEKIQ: Library = Library {
                 spaced: true,
             },
         };
+        let is_too_old = version == "before-august-2021";
+        o.trap(
+            is_too_old && total.is_some(),
+            "retry_for is ignored before 7.1.3.",
+        );
+        let total = total.filter(|_| !is_too_old && count.is_some());
+        let retries = Some(count.unwrap_or(0)).filter(|_| total.is_none() || version != "8");
+        o.trap(
+            total.is_some() && retries.is_some(),
+            "Before 8.1 the count holds beside retry_for, and the first to run out ends it.",
+        );
         o.trap(
             total.is_some(),
-            "retry_for is tested only after a failure, so the last wait overshoots it.",
+            "retry_for is tested only after a failure, so the last wait can overshoot it.",
         );
         o.trap(
             total.is_none() && retries > Some(20),
             "There is no cap: the last waits are days long, and 25 retries take about three weeks.",
         );
-        let retries = retries.filter(|_| total.is_none());
+
         fourth_power(-1.0, 15.0)
             .jittered(jitter)
             .retrying(retries)
@@ -90,15 +103,17 @@ pub const ACTIVEJOB: Library = Library {
             "5",
             "Counts attempts, or is unlimited.",
         ));
-        let jitter = o.get(
-            "jitter",
-            NUMBER,
-            "0.15",
-            "The most added, as a share. It is 0 without load_defaults 6.1.",
-        );
+        let jitter = o
+            .maybe(
+                "jitter",
+                NUMBER,
+                "0.15",
+                "The most added, as a share. It is 0 without load_defaults 6.1.",
+            )
+            .unwrap_or(0.0);
         o.trap(
             wait.is_some_and(|wait| wait.fract() > 0.0),
-            "wait is cut to whole seconds.",
+            "A Duration is cut to whole seconds, and a bare Float raises an error.",
         );
         o.trap(retries.is_some(), "After the last attempt the error reaches the queue’s backend, which may retry it all again.");
         let longer = Jitter::between(1.0, 1.0 + jitter);

@@ -1,14 +1,13 @@
 //! Rust's retry crates.
 
-use super::options::{COUNT, FACTOR, SECONDS};
+use super::curves::geometric;
+use super::options::{COUNT, COUNTS_RETRIES, FACTOR_OR_ZERO, SECONDS, can_wait_over};
 use super::{Evidence, Library, RUST_AND_GO, listing};
-use crate::core::float::at_most;
-use crate::core::policy::{FirstRetry, Jitter, LimitRule, MAX_RETRIES, Policy};
-use crate::core::schedule::Rows;
+use crate::core::float::{at_most, snap};
+use crate::core::policy::{CapAt, Jitter, LimitRule, Policy};
+
 use crate::core::text::duration::MILLISECOND;
 use crate::core::text::list;
-
-const COUNTS_RETRIES: &str = "Counts retries, so there is one more attempt.";
 
 pub const BACKON: Library = Library {
     listing: listing("backon", "backon", RUST_AND_GO),
@@ -18,7 +17,7 @@ pub const BACKON: Library = Library {
     unconfirmed: "It multiplies in 32-bit floats, so real waits differ by about a millionth.",
     read: |o| {
         let first = o.get("min_delay", SECONDS, "1s", "The first delay.");
-        let factor = o.get("factor", FACTOR, "2", "The growth factor.");
+        let factor = o.get("factor", FACTOR_OR_ZERO, "2", "The growth factor.");
         let max = o.maybe("max_delay", SECONDS, "60s", "The cap, before jitter.");
         let retries = o.maybe("max_times", COUNT, "3", COUNTS_RETRIES);
         let jitter = o.flag("jitter", false, "From the delay to twice the delay.");
@@ -28,24 +27,25 @@ pub const BACKON: Library = Library {
             "",
             "For the waits alone, not the attempts.",
         );
-        o.trap(
-            jitter && max.is_some(),
-            "Jitter only lengthens, so a wait can reach twice max_delay.",
-        );
+
         // At or over the cap it stops multiplying, even by a factor under 1.
         let factor = if max.is_some_and(|max| first >= max) {
             1.0
         } else {
             factor
         };
-        Policy {
-            first_retry: FirstRetry::Uncapped,
-            ..Policy::exponential(first, factor)
+        let policy = geometric(first, factor)
+            .capped(max)
+            .jittered(Jitter::between(1.0, if jitter { 2.0 } else { 1.0 }))
+            .retrying(retries)
+            .limited(total, LimitRule::WaitsOnly);
+        o.trap(max.is_some_and(|max| can_wait_over(&policy, max)), "Jitter comes after the cap and only lengthens, so a wait can pass max_delay, by up to as much again.");
+        // A Duration saturates, jitter included.
+        if can_wait_over(&policy, u64::MAX as f64) {
+            o.saturate(policy.capping(CapAt::After), u64::MAX as f64)
+        } else {
+            policy
         }
-        .capped(max)
-        .jittered(Jitter::between(1.0, if jitter { 2.0 } else { 1.0 }))
-        .retrying(retries)
-        .limited(total, LimitRule::WaitsOnly)
     },
 };
 
@@ -53,7 +53,7 @@ pub const TOKIO_RETRY: Library = Library {
     listing: listing("tokio-retry", "tokio-retry", RUST_AND_GO),
     version: "0.3.2",
     evidence: Evidence::Ran,
-    source: "tokio-retry/src/strategy/exponential_backoff.rs",
+    source: "tokio-retry/src/strategy.rs",
     unconfirmed: "",
     read: |o| {
         let base = f64::from(o.get(
@@ -66,8 +66,8 @@ pub const TOKIO_RETRY: Library = Library {
         let max = o.maybe("max_delay", SECONDS, "", "The cap.");
         let jitter = o.pick("map", &["none", "jitter"], "none", "jitter is full jitter.");
         let retries = o.maybe("take", COUNT, "", COUNTS_RETRIES);
-        o.trap(base > 3.0, "from_millis is also the growth factor. To double, use from_millis(2), and half the first delay as factor.");
-        let policy = Policy::exponential(base * factor * MILLISECOND, base)
+        o.trap(base > 3.0 && retries.is_none_or(|retries| retries > 1), "from_millis is also the growth factor. To double, use from_millis(2), and half the first delay as factor.");
+        let policy = geometric(base * factor * MILLISECOND, base)
             .capped(max)
             .jittered(if jitter == "jitter" {
                 Jitter::FULL
@@ -115,8 +115,13 @@ pub const REQWEST_RETRY: Library = Library {
             jitter != Jitter::NONE,
             "The lower bound is not a floor: jitter goes under it.",
         );
+        o.require(
+            base > 0.0 || min == 0.0 || jitter != Jitter::from_fixed(min / 2.0),
+            "base",
+            "With Bounded jitter, a base of 0 panics at retry 2.",
+        );
         // The power saturates at 32 bits.
-        let curve = Policy::exponential(min, base).capped(max.min(min * f64::from(u32::MAX)));
+        let curve = geometric(min, base).capped(max.min(min * f64::from(u32::MAX)));
 
         let default = if o.has(&[BY_TIME, BY_DERIVED_COUNT]) {
             ""
@@ -146,14 +151,30 @@ pub const REQWEST_RETRY: Library = Library {
             "build_with_max_retries",
             "A count or a duration is required.",
         );
-        let derived = budget.map(|budget| {
-            let rows = Rows::of(&curve).take(MAX_RETRIES as usize + 1);
-            rows.take_while(|row| !at_most(budget, row.total.max))
-                .count() as u32
-        });
+        let derived = budget.map(|budget| delays_within(&curve, budget));
+        o.require(
+            derived != Some(None),
+            BY_DERIVED_COUNT,
+            "Delays of 0 never add up to it, so the builder does not return.",
+        );
         curve
             .jittered(jitter)
-            .retrying(derived.or(retries))
+            .retrying(derived.flatten().or(retries))
             .limited(budget.or(total), LimitRule::Overshoot)
     },
 };
+
+/// How many delays add up to less than `budget`, unless they never reach it.
+fn delays_within(curve: &Policy, budget: f64) -> Option<u32> {
+    // A whole base has saturated 32 bits by then, so the last delay repeats.
+    const SETTLED: u32 = 33;
+    let (mut total, mut last) = (0.0, 0.0);
+    for (fitted, wait) in (0..SETTLED).zip(curve.waits()) {
+        last = wait.max();
+        total += last;
+        if at_most(budget, total) {
+            return Some(fitted);
+        }
+    }
+    (last > 0.0).then(|| (f64::from(SETTLED - 1) + snap((budget - total) / last).ceil()) as u32)
+}

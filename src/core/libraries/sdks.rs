@@ -1,20 +1,19 @@
 //! The retries built into vendors' client libraries.
 
-use super::options::{COUNT, FACTOR, MILLIS, SECONDS, as_retries};
+use super::curves::geometric;
+use super::options::{COUNT, FACTOR_OR_ZERO, MILLIS, SECONDS, as_retries, can_wait_over};
 use super::{Evidence, JAVASCRIPT, Library, Options, PYTHON, listing};
 use crate::core::policy::{HintRule, Jitter, LimitRule, Policy, Rounding};
 
 const AWS_CAP: f64 = 20.0;
+const AWS_ERROR: &str = "In standard mode throttling has its own curve, which starts at 1 s.";
 const AWS_HINT: HintRule = HintRule::LargerBy(5.0);
 
 /// A client's 500 tokens limit the retries of even one call.
 fn within_aws_quota(o: &mut Options, retries: u32, is_throttled: bool) -> u32 {
     let most = 500 / if is_throttled { 5 } else { 14 };
     o.trap(retries > most, &format!("The client’s retry quota runs out after {most} retries, and sooner if other calls have drawn on it."));
-    o.trap(
-        !is_throttled,
-        "A throttling error has its own curve, which starts at 1 s.",
-    );
+
     retries.min(most)
 }
 
@@ -60,22 +59,26 @@ pub const BOTOCORE: Library = Library {
             "service",
             &["sqs", "dynamodb"],
             "sqs",
-            "Every service but DynamoDB is like SQS.",
+            "Every service but DynamoDB (and, unless legacy, its Streams) is like SQS.",
         ) == "dynamodb";
         let is_throttled = o.pick(
             "error",
             &["transient", "throttling"],
             "transient",
-            "The kind of failure.",
+            AWS_ERROR,
         ) == "throttling";
         if mode == "legacy" {
-            o.trap(true, "Legacy mode has no cap.");
-            return match is_dynamodb {
+            let policy = match is_dynamodb {
                 true => Policy::exponential(0.05, 2.0).retrying(retries.unwrap_or(9)),
                 false => Policy::exponential(1.0, 2.0)
                     .jittered(Jitter::FULL)
                     .retrying(retries.unwrap_or(4)),
             };
+            o.trap(
+                can_wait_over(&policy, AWS_CAP),
+                "Legacy mode has no cap, so these waits can pass the 20 s of standard mode.",
+            );
+            return policy;
         }
         let header = o.pick(
             "header",
@@ -122,7 +125,7 @@ pub const AWS_SDK_JS: Library = Library {
             "error",
             &["TRANSIENT", "THROTTLING"],
             "TRANSIENT",
-            "The kind of failure.",
+            AWS_ERROR,
         ) == "THROTTLING";
         Policy::exponential(if is_throttled { 1.0 } else { base }, 2.0)
             .capped(AWS_CAP)
@@ -141,7 +144,7 @@ pub const GOOGLE_API_CORE: Library = Library {
     unconfirmed: "",
     read: |o| {
         let first = o.get("initial", SECONDS, "1", "The first delay, in seconds.");
-        let factor = o.get("multiplier", FACTOR, "2", "The growth factor.");
+        let factor = o.get("multiplier", FACTOR_OR_ZERO, "2", "The growth factor.");
         let max = o.get("maximum", SECONDS, "60", "The cap, in seconds.");
         let timeout = o.maybe(
             "timeout",
@@ -154,7 +157,7 @@ pub const GOOGLE_API_CORE: Library = Library {
             "There is no count, so how many retries are made is left to chance.",
         );
         // It grows the capped delay, which differs only if that shrinks.
-        Policy::exponential(if factor < 1.0 { first.min(max) } else { first }, factor)
+        geometric(if factor < 1.0 { first.min(max) } else { first }, factor)
             .capped(max)
             .jittered(Jitter::FULL)
             .limited(timeout, LimitRule::RefusePassing)
@@ -209,7 +212,7 @@ pub const AI_SDK: Library = Library {
     listing: listing("ai-sdk", "AI SDK", JAVASCRIPT),
     version: "ai 7.1.5",
     evidence: Evidence::Ran,
-    source: "retry-with-exponential-backoff.ts",
+    source: "ai/src/util/retry-with-exponential-backoff.ts",
     unconfirmed: "",
     read: |o| {
         let retries = o.retries("maxRetries", "2");
