@@ -6,6 +6,8 @@ OLDEST_RUST=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
 RUST=1.96.0
 TRUNK=0.21.14
 BINARYEN=121
+# It must understand what wasm_split_helpers, in Cargo.toml, leaves in the wasm.
+WASM_SPLIT=0.2.4
 # The tool refuses wasm made with any other version of the crate.
 WASM_BINDGEN=$(sed -n '/^name = "wasm-bindgen"$/{n;s/^version = "\(.*\)"/\1/p;}' Cargo.lock)
 WASM=wasm32-unknown-unknown
@@ -21,10 +23,12 @@ install_rustup_rust() {
     ln -s "$1/toolchains/$RUST"-*/bin "$1/bin"
 }
 
-# cargo_install DIR CRATE VERSION. Unoptimised tools build in a third of the time and are fast enough.
-cargo_install() { CARGO_PROFILE_DEV_DEBUG=0 cargo install "$2" --version "$3" --locked --debug --root "$1"; }
+# cargo_install DIR CRATE VERSION [OPTION...]. Unoptimised tools build in a third of the time and are fast enough.
+cargo_install() { CARGO_PROFILE_DEV_DEBUG=0 cargo install "$2" --version "$3" --locked --debug --root "$1" "${@:4}"; }
 
 install_wasm_bindgen() { cargo_install "$1" wasm-bindgen-cli "$WASM_BINDGEN"; }
+
+install_splitter() { cargo_install "$1" wasm_split_cli_support "$WASM_SPLIT" --features build-binary; }
 
 install_trunk() {
   if has_conda; then conda_create "$1" "trunk=$TRUNK"; else cargo_install "$1" trunk "$TRUNK"; fi
@@ -76,3 +80,6 @@ use_toolchain() {
   # Trunk refuses the customary NO_COLOR=1.
   [ -z "${NO_COLOR:-}" ] || export NO_COLOR=true
 }
+
+# Call `use_toolchain` first.
+use_splitter() { use_cached "wasm-split-$WASM_SPLIT" install_splitter wasm-split-cli; }

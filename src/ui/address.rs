@@ -5,7 +5,7 @@ use std::time::Duration;
 use leptos::{ev, prelude::*};
 use wasm_bindgen::JsValue;
 
-use super::State;
+use super::{State, lazy};
 use crate::core::form::link;
 
 /// Safari throws after 100 `replaceState` calls in 30 s. A burst of this many, and then one for
@@ -23,7 +23,11 @@ pub fn fragment() -> String {
 pub fn current(state: State) -> Option<String> {
     let href = location().href().unwrap_or_default();
     let page = href.split('#').next().unwrap_or_default();
-    link::write(&state.inputs.read_untracked()).map(|fragment| format!("{page}#{fragment}"))
+    let write = match untrack(lazy::loaded) {
+        Some(extras) => extras.write_link,
+        None => link::write_basic,
+    };
+    write(&state.inputs.read_untracked()).map(|fragment| format!("{page}#{fragment}"))
 }
 
 pub fn keep_in_step(state: State) {
@@ -34,8 +38,17 @@ pub fn keep_in_step(state: State) {
     };
     // The link that opened the page stays as it came until something is edited.
     Effect::watch(
-        move || state.inputs.track(),
-        move |_, _, _| writer.write(),
+        move || {
+            state.inputs.track();
+            // A library that arrives after it was picked brings fields of its own.
+            state.form.with(|_| ());
+            state.waiting_link.read().is_some()
+        },
+        move |_, was_waiting, _| {
+            if was_waiting != Some(&true) {
+                writer.write();
+            }
+        },
         false,
     );
     window_event_listener(ev::hashchange, move |_| state.reopen(&fragment()));
@@ -50,6 +63,10 @@ struct Writer {
 
 impl Writer {
     fn write(self) {
+        // The address holds the only copy of a link that has yet to be opened.
+        if self.state.waiting_link.read_untracked().is_some() {
+            return;
+        }
         let allowance = self.allowance.get_value();
         self.is_behind.set_value(allowance == 0);
         if allowance == 0 {

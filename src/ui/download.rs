@@ -5,8 +5,8 @@ use leptos::{ev, html, prelude::*};
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{Blob, BlobPropertyBag, HtmlAnchorElement, Url};
 
-use super::State;
 use super::worker::Channel;
+use super::{State, lazy};
 use crate::core::job::{Job, Reply, Request};
 
 #[derive(Clone)]
@@ -14,6 +14,15 @@ pub enum Source {
     /// Made on the spot, so that it needs nothing but the page.
     Page(Callback<(), String>),
     Worker(Job),
+}
+
+/// A link's standing order for a file from the worker.
+#[derive(Clone)]
+pub struct Order {
+    job: Job,
+    file_name: &'static str,
+    url: StoredValue<String>,
+    clicks: RwSignal<usize>,
 }
 
 #[component]
@@ -25,22 +34,9 @@ pub fn Download(
 ) -> impl IntoView {
     let state = expect_context::<State>();
     let link = NodeRef::<html::A>::new();
-    let status = RwSignal::new(String::new());
     let url = StoredValue::new(String::new());
-    // Only the latest file is kept in memory.
-    let publish = move |text: &str| {
-        let _ = Url::revoke_object_url(&url.get_value());
-        url.set_value(object_url(text, file_name).unwrap_or_default());
-        url.get_value()
-    };
-    let channel = Channel::new(move |reply| {
-        status.set(String::new());
-        match reply {
-            Reply::File(text) => save(&publish(&text), file_name),
-            Reply::Refused(why) => status.set(why.headline),
-            _ => {}
-        }
-    });
+    let clicks = RwSignal::new(0);
+    let was_clicked = Memo::new(move |_| clicks.get() > 0);
 
     let source = StoredValue::new(source);
     // Also before a context menu or a middle click, which follow the link without a click event.
@@ -48,20 +44,29 @@ pub fn Download(
         if let (Source::Page(text), Some(link), false) =
             (source.get_value(), link.get(), disabled.get())
         {
-            link.set_href(&publish(&text.run(())));
+            link.set_href(&publish(&text.run(()), file_name, url));
         }
     };
     let on_click = move |event: ev::MouseEvent| match source.get_value() {
         _ if disabled.get() => event.prevent_default(),
         Source::Page(_) => refresh(),
-        Source::Worker(job) => {
+        Source::Worker(_) => {
             event.prevent_default();
-            status.set("Preparing…".into());
-            channel.send(Request {
-                job,
-                inputs: state.inputs.get(),
-            });
+            lazy::retry();
+            *clicks.write() += 1;
         }
+    };
+    let status = move || match source.get_value() {
+        Source::Worker(job) if was_clicked.get() => {
+            let order = Order {
+                job,
+                file_name,
+                url,
+                clicks,
+            };
+            lazy::view(move |extras| (extras.file_from_worker)(order.clone()))
+        }
+        _ => ().into_any(),
     };
     // An edit makes the last file stale, so its address stops working.
     Effect::new(move || {
@@ -86,6 +91,42 @@ pub fn Download(
             <span role="status">{status}</span>
         </span>
     }
+}
+
+/// Saves the file now and at each further click, and says how that is going.
+pub fn from_worker(order: Order) -> AnyView {
+    let Order {
+        job,
+        file_name,
+        url,
+        clicks,
+    } = order;
+    let inputs = expect_context::<State>().inputs;
+    let status = RwSignal::new(String::new());
+    let channel = Channel::new(move |reply| {
+        status.set(String::new());
+        match reply {
+            Reply::File(text) => save(&publish(&text, file_name, url), file_name),
+            Reply::Refused(why) => status.set(why.headline),
+            _ => {}
+        }
+    });
+    Effect::new(move || {
+        clicks.track();
+        status.set("Preparing…".into());
+        channel.send(Request {
+            job: job.clone(),
+            inputs: inputs.get_untracked(),
+        });
+    });
+    status.into_any()
+}
+
+/// Only the latest file is kept in memory.
+fn publish(text: &str, file_name: &str, url: StoredValue<String>) -> String {
+    let _ = Url::revoke_object_url(&url.get_value());
+    url.set_value(object_url(text, file_name).unwrap_or_default());
+    url.get_value()
 }
 
 fn object_url(text: &str, file_name: &str) -> Result<String, JsValue> {

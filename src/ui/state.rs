@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 
-use crate::core::form::questions::{self, Questions};
+use super::lazy;
+use crate::core::form::questions::Questions;
 use crate::core::form::view::{self, View};
-use crate::core::form::{self, Edit, Inputs, Reading, link};
+use crate::core::form::{self, Edit, Form, Inputs, Reading, generic, link};
 use crate::core::plan::Plan;
 use crate::core::policy::Policy;
 use crate::core::report::Answer;
@@ -16,6 +17,8 @@ pub struct State {
     pub inputs: RwSignal<Inputs>,
     /// What was wrong with the link that the page was opened by.
     pub link_problems: RwSignal<Vec<String>>,
+    /// A link that cannot be opened until the extras are here. Meanwhile the inputs mean nothing.
+    pub waiting_link: RwSignal<Option<String>>,
     pub form: Memo<Reading<Policy>>,
     /// What keeps the fields from giving a plan, if anything does.
     pub obstacle: Memo<Option<Answer>>,
@@ -27,23 +30,41 @@ pub struct State {
 
 impl State {
     pub fn open(fragment: &str) -> Self {
-        let opened = link::open(fragment);
-        let inputs = RwSignal::new(opened.inputs);
-        let form = Memo::new(move |_| Reading::of(&inputs.read(), form::policy::read));
-        let policy = Memo::new(move |_| form.read().accepted());
+        let inputs = RwSignal::new(Inputs::default());
+        let form = Memo::new(move |_| Reading::of(&inputs.read(), read_policy));
+        let policy = Memo::new(move |_| {
+            if awaits_library(inputs) {
+                return Err(Answer {
+                    headline: "This library has yet to be downloaded.".into(),
+                    detail: "Generic works without it.".into(),
+                });
+            }
+            form.read().accepted()
+        });
         let outcome = Memo::new(move |_| policy.get().and_then(Plan::of).map(Arc::new));
         let plan = Memo::new(move |latest: Option<&Arc<Plan>>| {
-            let opening =
-                || Arc::new(Plan::read(&Inputs::default()).expect("the defaults are valid"));
+            let opening = || {
+                let policy = Reading::of(&Inputs::default(), generic::read).accepted();
+                Arc::new(policy.and_then(Plan::of).expect("the defaults are valid"))
+            };
             outcome
                 .get()
                 .ok()
                 .or_else(|| latest.cloned())
                 .unwrap_or_else(opening)
         });
-        Self {
+        // No question can have been asked before the extras are here.
+        let questions = Memo::new(move |_| match lazy::loaded() {
+            Some(extras) => Reading::of(&inputs.read(), extras.read_questions).accepted(),
+            None => Ok(Questions {
+                deadline: None,
+                outage: None,
+            }),
+        });
+        let state = Self {
             inputs,
-            link_problems: RwSignal::new(opened.problems),
+            link_problems: RwSignal::new(Vec::new()),
+            waiting_link: RwSignal::new(None),
             form,
             obstacle: Memo::new(move |_| outcome.get().err()),
             plan,
@@ -52,21 +73,55 @@ impl State {
                     .value
                     .unwrap_or(View::Schedule)
             }),
-            questions: Memo::new(move |_| Reading::of(&inputs.read(), questions::read).accepted()),
-        }
+            questions,
+        };
+        untrack(|| state.reopen(fragment));
+        Effect::new(move || {
+            if let (Some(_), Some(fragment)) = (lazy::loaded(), state.waiting_link.get_untracked())
+            {
+                state.reopen(&fragment);
+            }
+        });
+        state
     }
 
     pub fn reopen(self, fragment: &str) {
-        let opened = link::open(fragment);
-        self.inputs.set(opened.inputs);
-        self.link_problems.set(opened.problems);
+        let opened = match lazy::loaded() {
+            Some(extras) => Some((extras.open_link)(fragment)),
+            None => link::open_basic(fragment),
+        };
+        self.waiting_link
+            .set(opened.is_none().then(|| fragment.into()));
+        match opened {
+            Some(opened) => {
+                self.inputs.set(opened.inputs);
+                self.link_problems.set(opened.problems);
+            }
+            None => _ = lazy::need(),
+        }
     }
 
     pub fn edit(self, edits: Vec<Edit>) {
         self.inputs.write().apply(edits);
     }
 
+    pub fn awaits_library(self) -> bool {
+        awaits_library(self.inputs)
+    }
+
     pub fn is_stale(self) -> bool {
         self.obstacle.read().is_some()
     }
+}
+
+fn read_policy(form: &mut Form) -> Policy {
+    form::policy::read_using(form, |place, form| match lazy::need() {
+        Some(extras) => (extras.read_library)(place, form),
+        // Never shown: see `awaits_library`.
+        None => Policy::exponential(0.0, 1.0),
+    })
+}
+
+fn awaits_library(inputs: RwSignal<Inputs>) -> bool {
+    lazy::loaded().is_none() && inputs.read().get(form::policy::LIBRARY_KEY).is_some()
 }

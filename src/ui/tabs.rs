@@ -3,9 +3,8 @@
 use leptos::{ev, prelude::*};
 use wasm_bindgen::JsCast;
 
-use super::State;
-use super::deadline::DeadlineTab;
 use super::schedule::ScheduleTab;
+use super::{State, lazy};
 use crate::core::form::Edit;
 use crate::core::form::view::{self, VIEWS, View};
 
@@ -53,7 +52,7 @@ pub fn Tabs() -> impl IntoView {
     };
     let panel = move || match state.view.get() {
         View::Schedule => ScheduleTab().into_any(),
-        View::Deadline => DeadlineTab().into_any(),
+        other => lazy::view(move |extras| (extras.tab)(other)),
     };
     view! {
         <div class="tabs" role="tablist" aria-label="Views">{(0..VIEWS.len()).map(tab).collect_view()}</div>

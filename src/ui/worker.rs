@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
-use web_sys::{MessageEvent, Worker};
+use web_sys::{MessageEvent, Url, Worker};
 
 use crate::core::job::{Reply, Request};
 use crate::core::report::Answer;
@@ -16,6 +16,13 @@ const SCRIPT: &str = "worker_loader.js";
 const PATIENCE: Duration = Duration::from_millis(120);
 /// The loader does not report a failed download of its wasm, so silence has to count as one.
 const START_LIMIT: Duration = Duration::from_secs(30);
+
+#[wasm_bindgen]
+extern "C" {
+    /// The page's own script, beside which lies the worker of the same release.
+    #[wasm_bindgen(thread_local_v2, js_namespace = ["import", "meta"], js_name = url)]
+    static PAGE_SCRIPT: String;
+}
 
 #[derive(Clone, Copy)]
 pub struct Channel {
@@ -75,7 +82,8 @@ impl Channel {
     }
 
     fn start(self) {
-        let Ok(worker) = Worker::new(SCRIPT) else {
+        let script = PAGE_SCRIPT.with(|base| Url::new_with_base(SCRIPT, base));
+        let Ok(worker) = script.and_then(|script| Worker::new(&script.href())) else {
             return self.fail();
         };
         let on_message = Closure::new(move |event: JsValue| {

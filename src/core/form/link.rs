@@ -2,7 +2,7 @@
 //!
 //! Values are raw text, read exactly as if typed, so a link to a half-finished form reopens it.
 
-use super::{Edit, Inputs, Linked, letters, setup, view};
+use super::{Edit, Field, Inputs, Linked, letters, policy, setup, view};
 use crate::core::libraries::OPTION_PREFIX;
 
 pub const MAX_LINK_BYTES: usize = 16 * 1024;
@@ -17,8 +17,31 @@ pub struct Opened {
 
 /// The fragment for these inputs, without its `#`, or `None` if it would be too long to open.
 pub fn write(inputs: &Inputs) -> Option<String> {
+    write_fields(inputs, setup::fields(inputs))
+}
+
+/// Like [`write()`], for inputs that hold only keys of the first screen.
+pub fn write_basic(inputs: &Inputs) -> Option<String> {
+    write_fields(inputs, setup::basic_fields(inputs))
+}
+
+pub fn open(fragment: &str) -> Opened {
+    let fields_of = |inputs: &mut Inputs| {
+        respell_options(inputs);
+        setup::fields(inputs)
+    };
+    open_fields(fragment, fields_of).0
+}
+
+/// Like [`open`], unless the link names a library, or has a key that the first screen does not use.
+pub fn open_basic(fragment: &str) -> Option<Opened> {
+    let (opened, left_out) = open_fields(fragment, |inputs| setup::basic_fields(inputs));
+    (left_out == 0 && opened.inputs.get(policy::LIBRARY_KEY).is_none()).then_some(opened)
+}
+
+fn write_fields(inputs: &Inputs, fields: Vec<Field>) -> Option<String> {
     let mut fragment = form_urlencoded::Serializer::new(String::new());
-    for field in setup::fields(inputs) {
+    for field in fields {
         if field.linked == Linked::Always || inputs.get(&field.key).is_some() {
             fragment.append_pair(&field.key, &field.text);
         }
@@ -26,13 +49,15 @@ pub fn write(inputs: &Inputs) -> Option<String> {
     Some(fragment.finish()).filter(|fragment| fragment.len() <= MAX_LINK_BYTES)
 }
 
-pub fn open(fragment: &str) -> Opened {
+/// Also counts the keys that were left out.
+fn open_fields(fragment: &str, fields_of: fn(&mut Inputs) -> Vec<Field>) -> (Opened, usize) {
     let fragment = fragment.trim_start_matches(['#', '?']);
     if fragment.len() > MAX_LINK_BYTES {
-        return Opened {
+        let opened = Opened {
             inputs: Inputs::default(),
             problems: vec!["The link is over the limit of 16 kB, so none of it was read.".into()],
         };
+        return (opened, 0);
     }
 
     let mut inputs = Inputs::default();
@@ -46,8 +71,7 @@ pub fn open(fragment: &str) -> Opened {
         inputs.apply([Edit::Set(key, text.into_owned())]);
     }
 
-    respell_options(&mut inputs);
-    let mut fields = setup::fields(&inputs);
+    let mut fields = fields_of(&mut inputs);
     // The tabs have no place to show an error, so an unknown one is reported here.
     fields.retain(|field| field.key != view::KEY || field.refusal.is_none());
     let keys = inputs.pairs().map(|(key, _)| key.to_owned());
@@ -64,11 +88,13 @@ pub fn open(fragment: &str) -> Opened {
             "Given more than once in the link, so the last value was taken:",
         ),
     ];
+    let left_out = unused.len();
     inputs.apply(unused.into_iter().map(Edit::Reset));
-    Opened {
+    let opened = Opened {
         inputs,
         problems: problems.into_iter().flatten().collect(),
-    }
+    };
+    (opened, left_out)
 }
 
 /// Gives options the spelling of their fields, and takes off the path of a nested one: both

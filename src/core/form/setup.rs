@@ -2,10 +2,20 @@
 
 use super::{Field, Form, Inputs, Linked, Reading, compare, policy, questions, view};
 use crate::core::libraries::OPTION_PREFIX;
+use crate::core::policy::Policy;
 
 /// Every field in use that a link can hold, in the order of the link.
 pub fn fields(inputs: &Inputs) -> Vec<Field> {
-    let mut fields = Reading::of(inputs, read_all).fields;
+    linked(inputs, read_all)
+}
+
+/// Those of the first screen alone, which the page reads without the code of the other forms.
+pub(super) fn basic_fields(inputs: &Inputs) -> Vec<Field> {
+    linked(inputs, read_basic)
+}
+
+fn linked(inputs: &Inputs, read: fn(&mut Form)) -> Vec<Field> {
+    let mut fields = Reading::of(inputs, read).fields;
     fields.retain(|field| field.linked != Linked::Never);
     fields
 }
@@ -17,6 +27,12 @@ pub(super) fn canonical_key(key: &str) -> String {
         .find(OPTION_PREFIX)
         .map_or(key.len(), |at| at + OPTION_PREFIX.len());
     key[..own].to_ascii_lowercase() + &key[own..]
+}
+
+/// It must ask for every field that the first screen can edit, or that edit misses the link.
+fn read_basic(form: &mut Form) {
+    policy::read_using(form, |_, _| Policy::exponential(0.0, 1.0));
+    view::read(form);
 }
 
 fn read_all(form: &mut Form) {

@@ -8,7 +8,7 @@ use super::State;
 use super::chart::ChartView;
 use super::clipboard::CopyButton;
 use super::download::{Download, Source};
-use super::report::Report;
+use super::lazy;
 use crate::core::export::{csv, markdown};
 use crate::core::job::Job;
 use crate::core::report;
@@ -38,7 +38,7 @@ pub fn ScheduleTab() -> impl IntoView {
     view! {
         <div class="card" class:stale=move || state.is_stale()>
             <ChartView chart />
-            {move || has_odds.get().then(|| view! { <Report job=Job::Odds /> })}
+            {move || has_odds.get().then(|| lazy::view(|extras| (extras.report)(Job::Odds)))}
             <div class="toolbar">
                 <Download label="Download CSV" file_name="backoff-schedule.csv" source=csv disabled />
                 <Download label="Download JSON" file_name="backoff-plan.json" source=Source::Worker(Job::Json) disabled />

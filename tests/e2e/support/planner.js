@@ -16,12 +16,15 @@ before(async () => {
 });
 after(() => Promise.all([browser.close(), site.close()]));
 
-/** A test that is handed `open(fragment, contextOptions)`, and fails on any error in the page. */
+/**
+ * A test that is handed `open(fragment, contextOptions)`, and fails on any error in the page.
+ * The option `extras` is a route handler for the download of the page's lazy part.
+ */
 export function task(name, body) {
   test(name, async () => {
     const contexts = [];
     const errors = [];
-    const open = async (fragment = "", options = {}) => {
+    const open = async (fragment = "", { extras, ...options } = {}) => {
       const context = await browser.newContext({
         viewport: { width: 1280, height: 900 },
         permissions: ["clipboard-read", "clipboard-write"],
@@ -31,9 +34,10 @@ export function task(name, body) {
       const page = await context.newPage();
       page.setDefaultTimeout(PATIENCE_MS);
       page.on("pageerror", (error) => errors.push(error.message));
+      if (extras) await page.route("**/split_extras.wasm", extras);
       await page.goto(new URL(fragment.includes("://") ? fragment : `#${fragment}`, site.url).href);
       const planner = new Planner(page);
-      if (options.javaScriptEnabled !== false) await planner.answer.waitFor();
+      if (options.javaScriptEnabled !== false) await planner.answer.or(extras ? planner.pending : planner.answer).first().waitFor();
       return planner;
     };
     try {
@@ -49,6 +53,7 @@ export class Planner {
   constructor(page) {
     this.page = page;
     this.answer = page.locator(".headline");
+    this.pending = page.locator(".pending");
     this.table = page.getByRole("table", { name: "Schedule", exact: true });
     this.tableBox = page.getByRole("region", { name: "Table of waits" });
     this.chart = page.getByRole("img", { name: /Arrow keys/ }).first();

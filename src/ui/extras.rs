@@ -1,0 +1,44 @@
+//! All that the first screen does not need.
+//!
+//! Code that is reached only through this table is left out of the first download. A call to it
+//! from anywhere else still works, but brings it back in. [`super::lazy`] hands the table out.
+
+use leptos::prelude::*;
+
+use super::deadline::DeadlineTab;
+use super::download;
+use super::report::Report;
+use crate::core::form::link::{self, Opened};
+use crate::core::form::questions::{self, Questions};
+use crate::core::form::view::View;
+use crate::core::form::{Form, Inputs};
+use crate::core::job::Job;
+use crate::core::libraries;
+use crate::core::policy::Policy;
+
+pub struct Extras {
+    pub tab: fn(View) -> AnyView,
+    pub report: fn(Job) -> AnyView,
+    pub file_from_worker: fn(download::Order) -> AnyView,
+    pub open_link: fn(&str) -> Opened,
+    pub write_link: fn(&Inputs) -> Option<String>,
+    pub read_library: fn(usize, &mut Form) -> Policy,
+    pub read_questions: fn(&mut Form) -> Questions,
+}
+
+pub static EXTRAS: Extras = Extras {
+    tab,
+    report: |job| view! { <Report job /> }.into_any(),
+    file_from_worker: download::from_worker,
+    open_link: link::open,
+    write_link: link::write,
+    read_library: libraries::read,
+    read_questions: questions::read,
+};
+
+fn tab(view: View) -> AnyView {
+    match view {
+        View::Schedule => unreachable!("it is part of the first screen"),
+        View::Deadline => DeadlineTab().into_any(),
+    }
+}
