@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::export::{csv, json};
-use super::form::{Form, Inputs, Reading, compare, questions};
+use super::form::{Form, Inputs, Reading, compare, export, questions};
 use super::plan::Plan;
 use super::report::{self, Answer, Block};
 
@@ -26,6 +26,7 @@ pub enum Job {
     Import(String),
     Compare,
     CompareCsv,
+    Export,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -66,6 +67,9 @@ impl Request {
             Job::CompareCsv => {
                 let entrants = report::compare::entrants(&plan()?, &self.read(compare::read)?)?;
                 return Ok(Reply::File(csv::comparison(&entrants)));
+            }
+            Job::Export => {
+                report::export::report(&plan()?, &self.inputs, self.read(export::read)?)?
             }
             Job::Odds => report::odds::report(&plan()?),
             Job::Deadline => {

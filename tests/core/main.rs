@@ -4,6 +4,7 @@ mod chart;
 mod compare;
 mod deadline;
 mod decorrelated;
+mod export;
 mod files;
 mod findings;
 mod import;

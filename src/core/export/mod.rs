@@ -1,5 +1,6 @@
 //! Results as files and as text to paste.
 
+pub mod code;
 pub mod csv;
 pub mod json;
 pub mod markdown;

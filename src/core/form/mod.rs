@@ -6,6 +6,7 @@
 
 pub mod carry;
 pub mod compare;
+pub mod export;
 mod field;
 pub mod generic;
 mod inputs;

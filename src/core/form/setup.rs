@@ -1,6 +1,6 @@
 //! Every form on the page, taken together.
 
-use super::{Field, Form, Inputs, Linked, Reading, compare, policy, questions, view};
+use super::{Field, Form, Inputs, Linked, Reading, compare, export, policy, questions, view};
 use crate::core::libraries::OPTION_PREFIX;
 use crate::core::policy::Policy;
 
@@ -40,5 +40,6 @@ fn read_all(form: &mut Form) {
     questions::read(form);
     questions::read_goal(form);
     compare::read(form);
+    export::read(form);
     view::read(form);
 }

@@ -173,6 +173,10 @@ impl Rounding {
         bias: 0.5,
         ..Self::DOWN_TO_MS
     };
+    pub const NEAREST_SECOND: Self = Self {
+        bias: 0.5,
+        ..Self::DOWN_TO_SECONDS
+    };
 
     pub(super) const fn down(unit: f64, origin: f64) -> Self {
         Self {

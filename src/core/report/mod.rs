@@ -5,6 +5,7 @@ pub mod chart;
 pub mod compare;
 pub mod deadline;
 pub mod difference;
+pub mod export;
 pub mod import;
 mod lanes;
 pub mod library;

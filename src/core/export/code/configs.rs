@@ -1,0 +1,302 @@
+//! Exports as the config of a proxy or a platform.
+
+use super::literal::{float, proto, some_millis, whole, with_unit};
+use super::settings::Settings;
+use super::shape::{self, Shape};
+use super::{PLATFORMS, Source, Target, Writer};
+use crate::core::float::significant;
+use crate::core::policy::{MAX_RETRIES, Policy};
+use crate::core::schedule::Rows;
+use crate::core::text::duration::{DAY, HOUR, MAX_DURATION, MILLISECOND, NANOSECOND, SECOND};
+use crate::core::text::readable::plain;
+
+pub const GRPC: Target = Target::new(
+    "grpc",
+    "gRPC service config",
+    PLATFORMS,
+    Writer::Library(grpc, print_grpc),
+);
+
+fn grpc(source: &Source) -> Vec<Settings> {
+    const MOST_RETRIES: u32 = 4;
+    let (retries, limit) = source.count_and_limit();
+    let retries = retries.unwrap_or(u32::MAX);
+    // grpc-js reads the digits after the point as nanoseconds, so that "1.5s" would be 1 s.
+    let deadline = |seconds: f64| match some_millis(seconds) {
+        seconds if seconds.fract() == 0.0 => proto(seconds),
+        seconds => format!("{seconds:.3}000000s"),
+    };
+    let settings = |shape: Shape| {
+        let shape = shape.centred(0.2).under_cap();
+        Settings::of(&shape)
+            .maybe("maxAttempts", (retries > 0).then(|| retries.min(MOST_RETRIES) + 1))
+            .with("initialBackoff", proto(shape.first.max(NANOSECOND)))
+            .with("backoffMultiplier", plain(shape.factor))
+            .with("maxBackoff", proto(shape.needed_cap().max(NANOSECOND)))
+            .maybe("timeout", limit.map(deadline))
+            .noting(retries > MOST_RETRIES, "gRPC reads any maxAttempts over 5 as 5, unless each client raises its own limit.")
+            .noting(retries > 0, "gRPC always jitters by ±20%. Its Retry-After is the trailer grpc-retry-pushback-ms, which also starts the curve afresh.")
+            .noting(true, "The empty name stands for every method. Name only those that are safe to call twice.")
+    };
+    shape::all(source).into_iter().map(settings).collect()
+}
+
+fn print_grpc(o: &Settings) -> String {
+    let mut members = vec![r#""name": [{}]"#.to_owned()];
+    members.extend(
+        o.get("timeout")
+            .map(|timeout| format!(r#""timeout": "{timeout}""#)),
+    );
+    let (first, max, factor) = (
+        &o["initialBackoff"],
+        &o["maxBackoff"],
+        &o["backoffMultiplier"],
+    );
+    members.extend(o.get("maxAttempts").map(|attempts| {
+        format!(
+            r#""retryPolicy": {{
+        "maxAttempts": {attempts},
+        "initialBackoff": "{first}",
+        "maxBackoff": "{max}",
+        "backoffMultiplier": {factor},
+        "retryableStatusCodes": ["UNAVAILABLE"]
+      }}"#
+        )
+    }));
+    let members = members.join(",\n      ");
+    format!("{{\n  \"methodConfig\": [\n    {{\n      {members}\n    }}\n  ]\n}}\n")
+}
+
+pub const ENVOY: Target = Target::new(
+    "envoy",
+    "Envoy",
+    PLATFORMS,
+    Writer::Library(envoy, print_envoy),
+);
+
+fn envoy(source: &Source) -> Vec<Settings> {
+    let (retries, limit) = source.count_and_limit();
+    let settings = |shape: Shape| {
+        let shape = shape.reaching(1.0).under_cap();
+        Settings::of(&shape)
+            .with("retry_on", "connect-failure,refused-stream,gateway-error")
+            .with("num_retries", retries.unwrap_or(u32::MAX))
+            .with("base_interval", proto(some_millis(shape.first)))
+            .with("max_interval", proto(some_millis(shape.needed_cap())))
+            .maybe("per_try_timeout", source.policy.timeout.map(some_millis).map(proto))
+            .with("timeout", proto(limit.map_or(0.0, some_millis)))
+            .with("rate_limited_retry_back_off", source.obeys_hints())
+            .noting_cap(source, "max_interval")
+            .noting(true, "Envoy always doubles, with full jitter in whole milliseconds. By default a cluster allows only 3 retries at a time.")
+            .noting(limit.is_none(), "timeout: 0s turns off the route’s default limit of 15 s, which would cut the retries short.")
+            .noting(source.obeys_hints(), "Envoy reads Retry-After only in seconds, and passes over one above 300 s.")
+    };
+    shape::doubling(source).into_iter().map(settings).collect()
+}
+
+fn print_envoy(o: &Settings) -> String {
+    let lines = |indent: &str, names: &[&str]| {
+        o.each(names, |name, text| format!("{indent}{name}: {text}\n"))
+            .concat()
+    };
+    let hint = match &o["rate_limited_retry_back_off"] {
+        "true" => {
+            "  rate_limited_retry_back_off:\n    reset_headers:\n      - name: Retry-After\n        format: SECONDS\n"
+        }
+        _ => "",
+    };
+    format!(
+        "# In a route's action, beside its cluster.\n{}retry_policy:\n{}  retry_back_off:\n{}{hint}",
+        lines("", &["timeout"]),
+        lines("  ", &["retry_on", "num_retries", "per_try_timeout"]),
+        lines("    ", &["base_interval", "max_interval"]),
+    )
+}
+
+pub const STEP_FUNCTIONS: Target = Target::new(
+    "step-functions",
+    "AWS Step Functions",
+    PLATFORMS,
+    Writer::Library(step_functions, print_step_functions),
+);
+
+fn step_functions(source: &Source) -> Vec<Settings> {
+    /// One under the service's limit, where AWS's linter stops.
+    const MOST: u32 = 99_999_998;
+    let retries = source.count_alone().unwrap_or(MOST).min(MOST);
+    let within = |seconds: f64, most: f64| plain(whole(seconds, SECOND).clamp(1.0, most));
+    let settings = |shape: Shape, jitter: &str| {
+        Settings::of(&shape)
+            .with("IntervalSeconds", within(shape.first, MOST.into()))
+            .with("BackoffRate", float(shape.factor.max(1.0)))
+            .maybe("MaxDelaySeconds", shape.cap.map(|cap| within(cap, 366.0 * DAY)))
+            .with("MaxAttempts", retries)
+            .with("JitterStrategy", jitter)
+            .noting(true, "This goes in a Task state. Narrow ErrorEquals to the errors that may pass by themselves. MaxAttempts counts retries, and an execution lasts at most a year, or 5 minutes if Express.")
+    };
+    let both = |shape: Shape| {
+        let full = shape
+            .is_random()
+            .then(|| settings(shape.reaching(1.0), "FULL"));
+        [settings(shape.unjittered(), "NONE")]
+            .into_iter()
+            .chain(full)
+    };
+    shape::all(source).into_iter().flat_map(both).collect()
+}
+
+fn print_step_functions(o: &Settings) -> String {
+    let names = [
+        "IntervalSeconds",
+        "BackoffRate",
+        "MaxDelaySeconds",
+        "MaxAttempts",
+    ];
+    let numbers = o
+        .each(&names, |name, text| format!("      \"{name}\": {text},\n"))
+        .concat();
+    let jitter = &o["JitterStrategy"];
+    format!(
+        r#"{{
+  "Retry": [
+    {{
+      "ErrorEquals": ["States.TaskFailed"],
+{numbers}      "JitterStrategy": "{jitter}"
+    }}
+  ]
+}}
+"#
+    )
+}
+
+pub const TEMPORAL: Target = Target::new(
+    "temporal",
+    "Temporal",
+    PLATFORMS,
+    Writer::Library(temporal, print_temporal),
+);
+
+fn temporal(source: &Source) -> Vec<Settings> {
+    let (retries, limit) = source.count_and_limit();
+    // Temporal refuses an activity with neither timeout.
+    let timeout = source.policy.timeout.or(limit.is_none().then_some(HOUR));
+    let duration = |seconds: f64| with_unit(some_millis(seconds));
+    let settings = |shape: Shape| {
+        let shape = shape.unjittered().under_cap();
+        Settings::of(&shape)
+            .with("initialInterval", duration(shape.first))
+            .with("backoffCoefficient", plain(shape.factor.max(1.0)))
+            .with("maximumInterval", duration(shape.needed_cap()))
+            .maybe("maximumAttempts", retries.map(|retries| retries.min(i32::MAX as u32 - 1) + 1))
+            .maybe("startToCloseTimeout", timeout.map(duration))
+            .maybe("scheduleToCloseTimeout", limit.map(duration))
+            .noting_cap(source, "maximumInterval")
+            .noting(timeout != source.policy.timeout, "Temporal needs a timeout, so startToCloseTimeout is a stand-in. Set it to the longest that one attempt may take.")
+    };
+    shape::all(source).into_iter().map(settings).collect()
+}
+
+fn print_temporal(o: &Settings) -> String {
+    let lines = |indent: &str, names: &[&str]| {
+        let line = |name: &str, text: &str| {
+            let quote = if text.ends_with('s') { "\"" } else { "" };
+            format!("{indent}{name}: {quote}{text}{quote},\n")
+        };
+        o.each(names, line).concat()
+    };
+    let timeouts = lines("  ", &["startToCloseTimeout", "scheduleToCloseTimeout"]);
+    let policy = lines(
+        "    ",
+        &[
+            "initialInterval",
+            "backoffCoefficient",
+            "maximumInterval",
+            "maximumAttempts",
+        ],
+    );
+    format!(
+        "import {{ proxyActivities }} from \"@temporalio/workflow\";
+
+// Have an activity throw ApplicationFailure.nonRetryable for a failure that will not pass.
+const activities = proxyActivities({{
+{timeouts}  retry: {{
+{policy}  }},
+}});
+"
+    )
+}
+
+pub const OTEL_COLLECTOR: Target = Target::new(
+    "otel-collector",
+    "OpenTelemetry Collector",
+    PLATFORMS,
+    Writer::Library(collector, print_collector),
+);
+
+fn collector(source: &Source) -> Vec<Settings> {
+    let (retries, limit) = source.count_and_limit();
+    let is_on = source.count_alone() != Some(0);
+    let settings = |shape: Shape| {
+        let spread = shape.spread();
+        let shape = shape.centred(spread);
+        // With no count to end them, waits of 0 would be a busy loop.
+        let least = if shape.first > 0.0 {
+            NANOSECOND
+        } else {
+            MILLISECOND
+        };
+        let (first, cap) = (shape.first.max(least), shape.needed_cap().max(least));
+        let curve = Policy::exponential(first, shape.factor).capped(cap);
+        let counted = retries.map(|retries| time_for(&curve, retries));
+        let total = counted.into_iter().chain(limit).reduce(f64::min);
+        let total = total.map(|total| total.clamp(NANOSECOND, MAX_DURATION));
+        // The Collector refuses an interval above the limit.
+        let interval = |seconds: f64| with_unit(total.map_or(seconds, |total| total.min(seconds)));
+        Settings::of(&shape)
+            .with("enabled", is_on)
+            .with("initial_interval", interval(first))
+            .with("multiplier", plain(shape.factor))
+            .with("max_interval", interval(cap))
+            .with("randomization_factor", plain(spread))
+            .with("max_elapsed_time", with_unit(total.unwrap_or(0.0)))
+            .with("timeout", with_unit(source.policy.timeout.unwrap_or(5.0)))
+            .noting(is_on && counted.is_some(), "The Collector has no count, so max_elapsed_time stands in for it. Attempts use up that time too: slow ones mean fewer retries.")
+    };
+    shape::all(source).into_iter().map(settings).collect()
+}
+
+/// A time limit that allows so many retries on this curve, and half of the next wait to spare.
+fn time_for(curve: &Policy, retries: u32) -> f64 {
+    let listed = retries.min(MAX_RETRIES);
+    let next = Rows::of(curve).nth(listed as usize);
+    next.map_or(MAX_DURATION, |next| {
+        let time = next.total.max + next.delay * (f64::from(retries - listed) - 0.5);
+        let is_near = |short: &f64| (short - time).abs() < next.delay / 4.0;
+        (2..12)
+            .map(|digits| significant(time, digits))
+            .find(is_near)
+            .unwrap_or(time)
+    })
+}
+
+fn print_collector(o: &Settings) -> String {
+    let all = [
+        "enabled",
+        "initial_interval",
+        "multiplier",
+        "max_interval",
+        "randomization_factor",
+        "max_elapsed_time",
+    ];
+    let names = if &o["enabled"] == "true" {
+        &all[..]
+    } else {
+        &all[..1]
+    };
+    format!(
+        "# In an exporter's settings.\ntimeout: {}\nretry_on_failure:\n{}",
+        &o["timeout"],
+        o.each(names, |name, text| format!("  {name}: {text}\n"))
+            .concat()
+    )
+}

@@ -1,0 +1,201 @@
+//! Exports to the retry libraries of JavaScript, Rust and Go.
+
+use super::literal::{self, MICROSECOND, float, millis, whole, with_unit};
+use super::settings::Settings;
+use super::shape::{self, Shape};
+use super::{LIBRARIES, Source, Target, Writer};
+use crate::core::text::duration::{MAX_DURATION, MILLISECOND, NANOSECOND};
+use crate::core::text::readable::plain;
+
+/// For p-retry and backon, whose jitter is from the delay to twice the delay, or off.
+fn with_and_without_doubling_jitter(source: &Source) -> Vec<(Shape, bool)> {
+    let both = |shape: Shape| {
+        let jittered = shape.is_random().then(|| (shape.reaching(2.0), true));
+        [(shape.unjittered(), false)].into_iter().chain(jittered)
+    };
+    shape::all(source).into_iter().flat_map(both).collect()
+}
+
+pub const P_RETRY: Target = Target::new(
+    "p-retry",
+    "p-retry",
+    LIBRARIES,
+    Writer::Library(p_retry, print_p_retry),
+);
+
+fn p_retry(source: &Source) -> Vec<Settings> {
+    let (retries, limit) = source.count_and_limit();
+    let fine_millis = |seconds: f64| plain(whole(seconds, MICROSECOND) * MILLISECOND);
+    let settings = |(shape, randomize): (Shape, bool)| {
+        Settings::of(&shape)
+            .with(
+                "retries",
+                retries.map_or("Infinity".into(), |retries| retries.to_string()),
+            )
+            .with("minTimeout", fine_millis(shape.first))
+            .with("factor", plain(shape.factor))
+            .maybe("maxTimeout", shape.ceiling.map(millis))
+            .with("randomize", randomize)
+            .maybe("maxRetryTime", limit.map(fine_millis))
+    };
+    with_and_without_doubling_jitter(source)
+        .into_iter()
+        .map(settings)
+        .collect()
+}
+
+fn print_p_retry(o: &Settings) -> String {
+    let names = [
+        "retries",
+        "minTimeout",
+        "factor",
+        "maxTimeout",
+        "randomize",
+        "maxRetryTime",
+    ];
+    let options = o
+        .each(&names, |name, text| format!("    {name}: {text},\n"))
+        .concat();
+    format!(
+        "import pRetry from \"p-retry\";
+
+// Have call throw p-retry's AbortError for a failure that will not pass by itself.
+export function retry(call) {{
+  return pRetry(call, {{
+{options}  }});
+}}
+"
+    )
+}
+
+pub const BACKON: Target = Target::new(
+    "backon",
+    "backon",
+    LIBRARIES,
+    Writer::Library(backon, print_backon),
+);
+
+fn backon(source: &Source) -> Vec<Settings> {
+    let (retries, limit) = source.count_and_limit();
+    let settings = |(shape, jitter): (Shape, bool)| {
+        Settings::of(&shape)
+            .with("min_delay", with_unit(shape.under_cap().first))
+            .with("factor", float(shape.factor))
+            .maybe("max_delay", shape.cap.map(with_unit))
+            .maybe("max_times", retries)
+            .with("jitter", jitter)
+            .maybe("total_delay", limit.map(with_unit))
+    };
+    with_and_without_doubling_jitter(source)
+        .into_iter()
+        .map(settings)
+        .collect()
+}
+
+fn print_backon(o: &Settings) -> String {
+    let duration = |text: &str| {
+        let (number, unit) = literal::split(text, ["secs", "millis", "micros", "nanos"]);
+        format!("Duration::from_{unit}({number})")
+    };
+    let calls = [
+        Some(format!("with_min_delay({})", duration(&o["min_delay"]))),
+        Some(format!("with_factor({})", &o["factor"])),
+        Some(
+            o.get("max_delay")
+                .map_or("without_max_delay()".into(), |max| {
+                    format!("with_max_delay({})", duration(max))
+                }),
+        ),
+        Some(
+            o.get("max_times")
+                .map_or("without_max_times()".into(), |times| {
+                    format!("with_max_times({times})")
+                }),
+        ),
+        (&o["jitter"] == "true").then(|| "with_jitter()".into()),
+        o.get("total_delay")
+            .map(|total| format!("with_total_delay(Some({}))", duration(total))),
+    ];
+    let calls = calls
+        .into_iter()
+        .flatten()
+        .collect::<Vec<_>>()
+        .join("\n        .");
+    format!(
+        "use std::time::Duration;
+
+use backon::ExponentialBuilder;
+
+/// With `backon::Retryable` in scope: `call.retry(backoff()).when(is_transient).await`.
+pub fn backoff() -> ExponentialBuilder {{
+    ExponentialBuilder::new()
+        .{calls}
+}}
+"
+    )
+}
+
+pub const CENKALTI_BACKOFF: Target = Target::new(
+    "cenkalti-backoff",
+    "cenkalti/backoff",
+    LIBRARIES,
+    Writer::Library(cenkalti, print_cenkalti),
+);
+
+fn cenkalti(source: &Source) -> Vec<Settings> {
+    let (retries, limit) = source.count_and_limit();
+    let limit = limit.map_or(0.0, |limit| limit.clamp(NANOSECOND, MAX_DURATION));
+    let settings = |shape: Shape| {
+        let spread = shape.spread();
+        let shape = shape.centred(spread);
+        Settings::of(&shape)
+            .with("InitialInterval", with_unit(shape.first))
+            .with("Multiplier", plain(shape.factor))
+            .with("MaxInterval", with_unit(shape.needed_cap()))
+            .with("RandomizationFactor", plain(spread))
+            .with("MaxElapsedTime", with_unit(limit))
+            .maybe("WithMaxRetries", retries)
+            .noting_cap(source, "MaxInterval")
+    };
+    shape::all(source).into_iter().map(settings).collect()
+}
+
+fn print_cenkalti(o: &Settings) -> String {
+    let line = |name: &str, text: &str| match name {
+        "Multiplier" | "RandomizationFactor" => format!("\tb.{name} = {text}\n"),
+        "MaxElapsedTime" if text == "0s" => format!("\tb.{name} = 0 // No limit.\n"),
+        _ => {
+            let units = ["Second", "Millisecond", "Microsecond", "Nanosecond"];
+            let (number, unit) = literal::split(text, units);
+            format!("\tb.{name} = {number} * time.{unit}\n")
+        }
+    };
+    let names = [
+        "InitialInterval",
+        "Multiplier",
+        "MaxInterval",
+        "RandomizationFactor",
+        "MaxElapsedTime",
+    ];
+    let fields = o.each(&names, line).concat();
+    let counted = o.get("WithMaxRetries").map_or("b".into(), |retries| {
+        format!("backoff.WithMaxRetries(b, {retries})")
+    });
+    format!(
+        "package retry
+
+import (
+\t\"context\"
+\t\"time\"
+
+\t\"github.com/cenkalti/backoff/v4\"
+)
+
+// Do retries call. Have it wrap an error in backoff.Permanent if that will not pass by itself.
+func Do(ctx context.Context, call func() error) error {{
+\tb := backoff.NewExponentialBackOff()
+{fields}\treturn backoff.Retry(call, backoff.WithContext({counted}, ctx))
+}}
+"
+    )
+}

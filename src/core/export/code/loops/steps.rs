@@ -1,0 +1,245 @@
+//! What a loop does between a failure and the next attempt, in the order of the model, and with
+//! only the steps that the policy needs. `attempt` counts from 1, and times are in seconds.
+
+use super::syntax::{Syntax, fill};
+use super::terms::Writer;
+use crate::core::policy::{CapAt, FirstRetry, HintRule, Jitter, LimitRule, Policy};
+use crate::core::text::readable::counted;
+
+pub enum Step {
+    Comment(&'static str),
+    Let(&'static str, String),
+    Set(&'static str, String),
+    If(String, Vec<Step>),
+    IfAsked(Vec<Step>),
+    GiveUp,
+}
+
+impl Step {
+    pub(super) fn sets(&self, name: &str) -> bool {
+        match self {
+            Self::Set(own, _) => *own == name,
+            Self::If(_, inner) | Self::IfAsked(inner) => inner.iter().any(|step| step.sets(name)),
+            _ => false,
+        }
+    }
+}
+
+/// The parts of a loop, as lines of one language.
+pub struct Parts {
+    pub constants: String,
+    /// What is set up before the first attempt.
+    pub before: String,
+    /// The seconds that the next attempt may take, if that is limited.
+    pub timeout: Option<String>,
+    /// From a failure that is worth retrying to its `wait`.
+    pub after: String,
+    pub reads_clock: bool,
+    pub reads_hint: bool,
+}
+
+impl Parts {
+    /// `depths` are those of `before` and of `after`.
+    pub fn of(policy: &Policy, rule: HintRule, syntax: &Syntax, depths: [usize; 2]) -> Self {
+        let mut writer = Writer {
+            policy,
+            rule,
+            syntax,
+            constants: Vec::new(),
+            before: Vec::new(),
+        };
+        let after = writer.after_failure();
+        let timeout = writer.timeout();
+        let declare = |(name, value): &(&str, String)| fill(syntax.variable, &[name, value]);
+        let margin = syntax.indent.repeat(depths[0]);
+        let after = syntax.lines(&after, depths[1]);
+        Self {
+            constants: writer
+                .constants
+                .iter()
+                .map(|line| format!("{line}\n"))
+                .collect(),
+            before: writer
+                .before
+                .iter()
+                .map(|state| format!("{margin}{}\n", declare(state)))
+                .collect(),
+            timeout,
+            reads_clock: after.contains(syntax.elapsed),
+            reads_hint: rule != HintRule::Ignore,
+            after,
+        }
+    }
+
+    pub fn counts(&self) -> bool {
+        self.after.contains("attempt")
+    }
+}
+
+impl Writer<'_> {
+    fn after_failure(&mut self) -> Vec<Step> {
+        let give_up = |condition: String| Step::If(condition, vec![Step::GiveUp]);
+        let used_up = self.policy.retries.map(|retries| {
+            let attempts = counted(u64::from(retries) + 1, "attempt", "attempts") + " in all";
+            format!(
+                "attempt > {}",
+                self.declare(
+                    self.syntax.count,
+                    "RETRIES",
+                    &retries.to_string(),
+                    &attempts
+                )
+            )
+        });
+        let Some(limit) = self.policy.time_limit else {
+            return used_up
+                .map(give_up)
+                .into_iter()
+                .chain(self.wait())
+                .collect();
+        };
+        if limit.rule == LimitRule::AndCount && used_up.is_none() {
+            return self.wait();
+        }
+
+        let wait = self.wait();
+        let name = self.seconds("TIME_LIMIT", limit.seconds);
+        let left = Step::Let("left", format!("{name} - {}", self.syntax.elapsed));
+        let is_late = format!("left <= {}", self.syntax.literal(0.0));
+        let ending = match limit.rule {
+            LimitRule::AndCount => {
+                let both = fill(self.syntax.and, &[&used_up.unwrap_or_default(), &is_late]);
+                return [left, give_up(both)].into_iter().chain(wait).collect();
+            }
+            LimitRule::RefusePassing => vec![left, give_up("wait > left".into())],
+            LimitRule::RefuseReaching | LimitRule::Interrupt => {
+                vec![left, give_up("wait >= left".into())]
+            }
+            LimitRule::Overshoot => vec![left, give_up(is_late)],
+            LimitRule::Truncate => vec![
+                left,
+                give_up(is_late),
+                Step::Set("wait", self.min("wait", "left")),
+            ],
+            LimitRule::WaitsOnly => {
+                self.before.push(("waited", self.syntax.literal(0.0)));
+                vec![
+                    Step::Set("waited", "waited + wait".into()),
+                    Step::Comment("The margin keeps binary rounding from breaking a tie."),
+                    give_up(format!("waited > {name} * 1.000000000001")),
+                ]
+            }
+        };
+        used_up
+            .map(give_up)
+            .into_iter()
+            .chain(wait)
+            .chain(ending)
+            .collect()
+    }
+
+    fn wait(&mut self) -> Vec<Step> {
+        let (delay, rest) = self.own_wait();
+        let mut steps = match self.policy.first_retry {
+            FirstRetry::Immediate | FirstRetry::Skipped => {
+                let own = delay.into_iter().chain(rest).map(|step| match step {
+                    Step::Let(name, value) => Step::Set(name, value),
+                    step => step,
+                });
+                let zero = Step::Let("wait", self.syntax.literal(0.0));
+                vec![zero, Step::If("attempt > 1".into(), own.collect())]
+            }
+            FirstRetry::OnCurve | FirstRetry::Uncapped => delay.into_iter().chain(rest).collect(),
+        };
+        let set = |value: String| Step::Set("wait", value);
+        let obeying = match self.rule {
+            HintRule::Ignore | HintRule::LargerThenJitter => return steps,
+            HintRule::Larger => set(self.max("wait", "asked")),
+            HintRule::Replace => set(self.floored("asked").unwrap_or("asked".into())),
+            HintRule::LargerBy(reach) => {
+                let most = format!("wait + {}", self.syntax.literal(reach));
+                set(self.max("wait", &self.min("asked", &most)))
+            }
+            HintRule::ReplaceUnder(limit) => {
+                let limit = self.max("wait", &self.syntax.literal(limit));
+                Step::If(format!("asked < {limit}"), vec![set("asked".into())])
+            }
+        };
+        steps.push(Step::IfAsked(vec![obeying]));
+        steps
+    }
+
+    /// The steps that bring `wait` into being, and those that then adjust it.
+    fn own_wait(&mut self) -> (Vec<Step>, Vec<Step>) {
+        let Policy { jitter, cap_at, .. } = *self.policy;
+        let set = |value: String| Step::Set("wait", value);
+        if jitter == Jitter::Decorrelated {
+            let first = self.seconds("FIRST_DELAY", self.policy.curve.first());
+            let (random, three) = (self.syntax.random, self.syntax.literal(3.0));
+            let drawn = format!("{first} + {random} * ({three} * previous - {first})");
+            let drawn = self.capped(&drawn).unwrap_or(drawn);
+            self.before.push(("previous", first));
+            let wait = Step::Let(
+                "wait",
+                self.floored("previous").unwrap_or("previous".into()),
+            );
+            return (vec![Step::Set("previous", drawn), wait], Vec::new());
+        }
+
+        let curve = self.curve();
+        let jittered = self.jittered();
+        let is_adjusted = jittered.is_some()
+            || self.policy.rounding.is_some()
+            || self.rule == HintRule::LargerThenJitter;
+        let spares_first = self.policy.first_retry == FirstRetry::Uncapped;
+        let cap = |writer: &mut Self| {
+            let step = set(writer.capped("wait")?);
+            Some(if spares_first {
+                Step::If("attempt > 1".into(), vec![step])
+            } else {
+                step
+            })
+        };
+        let mut rest = Vec::new();
+        let delay = match cap_at {
+            CapAt::After if is_adjusted => curve,
+            _ if spares_first => {
+                rest.extend(cap(self));
+                curve
+            }
+            _ => self.capped(&curve).unwrap_or(curve),
+        };
+        if self.rule == HintRule::LargerThenJitter {
+            rest.push(Step::IfAsked(vec![set(self.max("wait", "asked"))]));
+        }
+        rest.extend(jittered.map(set));
+        rest.extend(
+            self.policy
+                .rounding
+                .map(|rounding| set(self.rounded(rounding))),
+        );
+        if cap_at != CapAt::Before && is_adjusted {
+            rest.extend(cap(self));
+        }
+        rest.extend(self.floored("wait").map(set));
+        (vec![Step::Let("wait", delay)], rest)
+    }
+
+    fn timeout(&mut self) -> Option<String> {
+        let own = self
+            .policy
+            .timeout
+            .map(|timeout| self.seconds("ATTEMPT_TIMEOUT", timeout));
+        let left = self.policy.interruption().is_finite().then(|| {
+            let left = format!(
+                "{} - {}",
+                self.syntax.name("TIME_LIMIT"),
+                self.syntax.elapsed
+            );
+            self.max(&left, &self.syntax.literal(0.0))
+        });
+        own.into_iter()
+            .chain(left)
+            .reduce(|own, left| self.min(&own, &left))
+    }
+}
