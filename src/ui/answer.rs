@@ -55,10 +55,15 @@ pub fn Findings() -> impl IntoView {
             .ok()
             .and_then(|questions| questions.deadline);
         let findings = findings::of(&state.plan.read(), deadline);
+        let mut findings: Vec<String> = findings
+            .into_iter()
+            .map(|finding| finding.message)
+            .collect();
+        findings.extend(state.form.read().notes.iter().cloned());
         (!findings.is_empty()).then(|| {
             view! {
                 <ul class="findings" class:withheld=state.is_stale() aria-label="Findings">
-                    {findings.into_iter().map(|finding| view! { <li>{finding.message}</li> }).collect_view()}
+                    {findings.into_iter().map(|finding| view! { <li>{finding}</li> }).collect_view()}
                 </ul>
             }
         })

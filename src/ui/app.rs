@@ -4,10 +4,9 @@ use leptos::prelude::*;
 
 use super::answer::{Findings, Headline, LinkProblems};
 use super::clipboard::CopyButton;
-use super::fields::Fields;
+use super::policy::PolicyPanel;
 use super::tabs::Tabs;
 use super::{State, address, lazy};
-use crate::core::form::view::View;
 
 #[component]
 pub fn App(state: State) -> impl IntoView {
@@ -34,12 +33,6 @@ fn waiting() -> AnyView {
 #[component]
 fn Planner() -> impl IntoView {
     let state = expect_context::<State>();
-    let fields = Signal::derive(move || {
-        let mut fields = state.form.read().fields.clone();
-        // The Deadline tab shows this one itself, beside the question that it bears on.
-        fields.retain(|field| field.key != "timeout" || state.view.get() != View::Deadline);
-        fields
-    });
     view! {
         <div class="share">
             <CopyButton label="Copy link" text=move || address::current(state) />
@@ -47,11 +40,7 @@ fn Planner() -> impl IntoView {
         <LinkProblems />
         <div class="planner">
             <Headline />
-            <section class="policy card" aria-labelledby="policy-title">
-                <h2 id="policy-title">"Policy"</h2>
-                <Fields fields />
-                {move || state.awaits_library().then(lazy::notice)}
-            </section>
+            <PolicyPanel />
             <div class="results">
                 <Findings />
                 <Tabs />

@@ -9,13 +9,19 @@ use crate::core::form::{Form, Reading};
 use crate::core::job::Job;
 
 #[component]
-pub fn Card(title: &'static str, reader: fn(&mut Form), job: Job) -> impl IntoView {
+pub fn Card(
+    title: &'static str,
+    reader: fn(&mut Form),
+    job: Job,
+    #[prop(optional)] children: Option<Children>,
+) -> impl IntoView {
     let inputs = expect_context::<State>().inputs;
     view! {
         <section class="card">
             <h2>{title}</h2>
             <Fields fields=Signal::derive(move || Reading::of(&inputs.read(), reader).fields) />
             <Report job />
+            {children.map(|children| children())}
         </section>
     }
 }

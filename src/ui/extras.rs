@@ -5,8 +5,11 @@
 
 use leptos::prelude::*;
 
+use super::compare::CompareTab;
 use super::deadline::DeadlineTab;
 use super::download;
+use super::finder::Finder;
+use super::import::ImportTab;
 use super::report::Report;
 use crate::core::form::link::{self, Opened};
 use crate::core::form::questions::{self, Questions};
@@ -18,6 +21,7 @@ use crate::core::policy::Policy;
 
 pub struct Extras {
     pub tab: fn(View) -> AnyView,
+    pub finder: fn() -> AnyView,
     pub report: fn(Job) -> AnyView,
     pub file_from_worker: fn(download::Order) -> AnyView,
     pub open_link: fn(&str) -> Opened,
@@ -28,6 +32,7 @@ pub struct Extras {
 
 pub static EXTRAS: Extras = Extras {
     tab,
+    finder: || Finder().into_any(),
     report: |job| view! { <Report job /> }.into_any(),
     file_from_worker: download::from_worker,
     open_link: link::open,
@@ -40,5 +45,7 @@ fn tab(view: View) -> AnyView {
     match view {
         View::Schedule => unreachable!("it is part of the first screen"),
         View::Deadline => DeadlineTab().into_any(),
+        View::Compare => CompareTab().into_any(),
+        View::Import => ImportTab().into_any(),
     }
 }

@@ -4,7 +4,11 @@ use leptos::{ev, prelude::*};
 use wasm_bindgen::JsValue;
 
 use super::State;
+use crate::core::form::policy::LIBRARY_KEY;
 use crate::core::form::{Choice, Control, Field, Section};
+
+/// The most characters that fit beside each other in half a row.
+const SHORT_TEXT: usize = 15;
 
 #[component]
 pub fn Fields(fields: Signal<Vec<Field>>) -> impl IntoView {
@@ -84,6 +88,8 @@ fn LabelledField(fields: Memo<Vec<Field>>, field: Field) -> impl IntoView {
     let id = format!("field-{}", field.key);
     let message_id = format!("{id}-message");
     let control = field.control.clone();
+    let is_wide = field.label.split(' ').any(|word| word.len() > SHORT_TEXT)
+        || matches!(&control, Control::Select(choices) if !field.key.ends_with(LIBRARY_KEY) && choices.iter().any(|choice| choice.label.chars().count() > SHORT_TEXT + 3));
     let field = Memo::new(move |latest: Option<&Field>| {
         let current = fields
             .read()
@@ -133,7 +139,7 @@ fn LabelledField(fields: Memo<Vec<Field>>, field: Field) -> impl IntoView {
             .map_or_else(|| field.hint.clone(), ToString::to_string)
     };
     view! {
-        <div class="field" class:invalid=is_invalid>
+        <div class="field" class:wide=is_wide class:invalid=is_invalid>
             <label for=id>{move || field.read().label.clone()}</label>
             {control}
             <p id=message_id class="message">{message}</p>

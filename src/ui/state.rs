@@ -25,6 +25,8 @@ pub struct State {
     /// The latest plan. Behind an obstacle it is stale, and serves only to hold the layout still.
     pub plan: Memo<Arc<Plan>>,
     pub view: Memo<View>,
+    /// The config on the Import tab. It may hold secrets, so it is kept apart from the inputs.
+    pub pasted: RwSignal<String>,
     pub questions: Memo<Result<Questions, Answer>>,
 }
 
@@ -73,6 +75,7 @@ impl State {
                     .value
                     .unwrap_or(View::Schedule)
             }),
+            pasted: RwSignal::default(),
             questions,
         };
         untrack(|| state.reopen(fragment));
@@ -103,10 +106,6 @@ impl State {
 
     pub fn edit(self, edits: Vec<Edit>) {
         self.inputs.write().apply(edits);
-    }
-
-    pub fn awaits_library(self) -> bool {
-        awaits_library(self.inputs)
     }
 
     pub fn is_stale(self) -> bool {

@@ -103,7 +103,7 @@ fn the_download_says_whether_it_outlasts() {
     }
     assert_says(
         &words_of(Job::Outage, "factor=1&retries=2&jitter=full&outage=1"),
-        "Outlasts an outage of 1 s 50% of the time. No count is certain to. For a 99% chance it takes 5 retries, 6 attempts.",
+        "The chance of outlasting an outage of 1 s is 50%. No count is certain to. For a 99% chance it takes 5 retries, 6 attempts.",
     );
 }
 

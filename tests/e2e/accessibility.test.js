@@ -6,6 +6,8 @@ const STATES = [
   "jitter=full&retries=100&timeout=2",
   "first=abc&colour=red",
   "view=deadline&jitter=full&timeout=2&deadline=60&outage=60&target=1h",
+  "library=stamina&view=compare&b.library=envoy&c.jitter=full",
+  "view=import",
 ];
 
 for (const colorScheme of ["light", "dark"]) {

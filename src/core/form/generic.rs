@@ -214,17 +214,17 @@ fn read_jitter(form: &mut Form) -> Jitter {
         ),
         (
             "plus-minus",
-            "Plus or minus a share",
+            "Plus or minus",
             (PlusMinus, "A random wait on either side of the delay."),
         ),
         (
             "added",
-            "An added amount",
+            "Added",
             (Added, "The delay and a random amount on top."),
         ),
         (
             "range",
-            "Between two multiples",
+            "A range",
             (Range, "A random wait between two multiples of the delay."),
         ),
     ];

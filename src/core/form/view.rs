@@ -8,12 +8,16 @@ pub const KEY: &str = "view";
 pub enum View {
     Schedule,
     Deadline,
+    Compare,
+    Import,
 }
 
 /// Each tab's name in the link and on the page.
-pub const VIEWS: [(&str, &str, View); 2] = [
+pub const VIEWS: [(&str, &str, View); 4] = [
     ("schedule", "Schedule", View::Schedule),
     ("deadline", "Deadline", View::Deadline),
+    ("compare", "Compare", View::Compare),
+    ("import", "Import", View::Import),
 ];
 
 pub fn read(form: &mut Form) -> View {

@@ -34,7 +34,7 @@ pub fn report(Plan { policy, schedule }: &Plan, outage: Option<Outage>) -> Vec<B
         Some(1.0) => format!("Outlasts an outage of {length}."),
         Some(0.0) => format!("Gives up before an outage of {length} ends."),
         Some(_) => format!(
-            "Outlasts an outage of {length} {} of the time.",
+            "The chance of outlasting an outage of {length} is {}.",
             read(outlasts)
         ),
         None => format!(

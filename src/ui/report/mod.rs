@@ -8,13 +8,16 @@ use leptos::prelude::*;
 use super::State;
 use super::answer::sentences;
 use super::worker::Channel;
+use crate::core::form::Inputs;
 use crate::core::job::{Job, Reply, Request};
 use crate::core::report::{Answer, Block};
 use blocks::Blocks;
 
 #[component]
-pub fn Report(job: Job) -> impl IntoView {
+pub fn Report(#[prop(into)] job: Signal<Job>) -> impl IntoView {
     let state = expect_context::<State>();
+    let reads_fields = !matches!(*job.read_untracked(), Job::Import(_));
+    let is_stale = move || reads_fields && state.is_stale();
     let blocks = RwSignal::new(Vec::<Block>::new());
     let refusal = RwSignal::new(None::<Answer>);
     let is_busy = RwSignal::new(true);
@@ -32,17 +35,22 @@ pub fn Report(job: Job) -> impl IntoView {
     });
     Effect::new(move || {
         is_busy.set(true);
+        let inputs = if reads_fields {
+            state.inputs.get()
+        } else {
+            Inputs::default()
+        };
         channel.send(Request {
-            job: job.clone(),
-            inputs: state.inputs.get(),
+            job: job.get(),
+            inputs,
         });
     });
 
     // The policy's own errors are named once, in the headline.
-    let obstacle = move || refusal.get().filter(|_| !state.is_stale()).map(sentences);
+    let obstacle = move || refusal.get().filter(|_| !is_stale()).map(sentences);
     view! {
         <div class="report stack" aria-busy=move || is_busy.get().to_string()>
-            <div class="blocks" class:withheld=move || state.is_stale() || refusal.read().is_some()>
+            <div class="blocks" class:withheld=move || is_stale() || refusal.read().is_some()>
                 <Blocks blocks is_busy />
             </div>
             <div class="obstacle" role="status">{obstacle}</div>

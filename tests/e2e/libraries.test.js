@@ -1,0 +1,67 @@
+import assert from "node:assert/strict";
+import { readFile } from "node:fs/promises";
+import { task } from "./support/planner.js";
+
+const MANIFESTS = new URL("../data/configs/manifests.yaml", import.meta.url);
+
+task("picks a library, sees its traps, and carries it over to the generic form", async (open) => {
+  const planner = await open();
+  await planner.enter({ Library: "urllib3" });
+  await planner.enter({ total: "4", backoff_factor: "0.5" });
+  await planner.shows("The first retry is immediate");
+  await planner.shows("Checked against urllib3, 2.8.1, which was run");
+  assert.deepEqual((await planner.rows()).map((row) => row[1]), ["0 s", "1 s", "2 s", "4 s"]);
+  assert.match(planner.page.url(), /#library=urllib3&o.total=4&o.backoff_factor=0.5$/);
+  const csv = await planner.download("Download CSV");
+
+  await planner.button("Edit as generic").click();
+  assert.equal(await planner.field("First delay").inputValue(), "500ms");
+  assert.equal(await planner.download("Download CSV"), csv);
+});
+
+task("searches for a library by keyboard", async (open) => {
+  const planner = await open();
+  await planner.unfold("Search the libraries");
+  await planner.enter({ "Search by name or language": "sideki" });
+  await planner.page.keyboard.press("Enter");
+  await planner.enter({ version: "before-august-2021" });
+  await planner.shows("20 d 9 h 50 min to 20 d 12 h 27 min");
+});
+
+task("pastes a config, and only its retry options reach the link", async (open) => {
+  const planner = await open("view=import");
+  const config = await readFile(MANIFESTS, "utf8");
+  await planner.enter({ "Paste a config": config });
+  await planner.shows("Found 4 retry policies.");
+  await planner.button("Use this policy").last().click();
+  await planner.shows("Never gives up.");
+  assert.equal(new URL(planner.page.url()).hash, "#library=otel-collector&o.initial_interval=2s&o.max_elapsed_time=0&o.timeout=10s");
+  assert.equal(await planner.page.evaluate(() => localStorage.length + sessionStorage.length), 0);
+  await planner.go("Import");
+  assert.equal(await planner.field("Paste a config").inputValue(), config);
+});
+
+task("drops a config, and is refused one that is too large", async (open) => {
+  const planner = await open("view=import");
+  const drop = async (text) => {
+    const dataTransfer = await planner.page.evaluateHandle((content) => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File([content], "queue.yaml"));
+      return transfer;
+    }, text);
+    await planner.field("Paste a config").dispatchEvent("drop", { dataTransfer });
+  };
+  await drop("\ufeffretry_parameters:\r\n  task_retry_limit: 2\r\n");
+  await planner.shows("2 retries, 3 attempts");
+  await drop("#".repeat(2 * 1024 * 1024 + 1));
+  await planner.shows("queue.yaml was not opened. It is over the limit of 2 MB.");
+});
+
+task("compares policies, all of them in the link and the CSV", async (open) => {
+  const planner = await open("retries=2&view=compare");
+  await planner.button("Add a copy of A as B").click();
+  await planner.enter({ "Library (B)": "ky" });
+  await planner.shows("On average B gives up soonest, after 900 ms, and A latest, after 3 s.");
+  const reopened = await open(planner.page.url());
+  assert.match(await reopened.download("Download CSV"), /\r\nA,2,2,.*\r\nB,1,0.3,/);
+});
