@@ -5,6 +5,7 @@ import { serve } from "../e2e/support/server.js";
 import { keystroke } from "./measures/keystroke.js";
 import { load } from "./measures/load.js";
 import { memory } from "./measures/memory.js";
+import { odds } from "./measures/odds.js";
 import { readOptions } from "./options.js";
 import { toMarkdown } from "./report.js";
 import { peerSubject, plannerSubject } from "./subjects.js";
@@ -20,7 +21,7 @@ import { peerSubject, plannerSubject } from "./subjects.js";
  */
 
 /** @type {Record<string, Measure>} */
-const MEASURES = { keystroke, memory, load };
+const MEASURES = { keystroke, odds, memory, load };
 
 const options = readOptions(process.argv.slice(2), Object.keys(MEASURES));
 const server = await serve(options.dist);

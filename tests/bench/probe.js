@@ -80,11 +80,13 @@ export function installProbe({ field, table, unit, debounceMs }) {
     }
   }
 
+  /** @type {() => string} one of 900, so that remembering the last few answers gains nothing */
+  const nextDelay = () => `${100 + ((++edits * 37) % 900)}${unit}`;
+
   /** @returns {Promise<{totalMs: number, workMs: number}>} */
   async function edit() {
     const input = document.querySelector(field);
-    // 900 different delays, so that remembering the last few answers gains nothing.
-    input.value = `${100 + ((++edits * 37) % 900)}${unit}`;
+    input.value = nextDelay();
     const updated = tableUpdated();
     const startedAt = performance.now();
     input.dispatchEvent(new InputEvent("input", { bubbles: true, inputType: "insertText" }));
@@ -110,6 +112,33 @@ export function installProbe({ field, table, unit, debounceMs }) {
       if (after === before) throw new Error(`The clock stopped before ${table} showed new figures.`);
       await nextFrame();
       return { ...timing, late: tableText() !== after };
+    },
+
+    /**
+     * Once the page is idle, makes an edit and waits for the worker's first answer to it.
+     * @param {string} selector a part of the report that the edit changes
+     * @param {string} [other] selects another field to edit, with `text`
+     * @param {string} [text]
+     * @returns {Promise<number>} milliseconds
+     */
+    async timeReport(selector, other, text) {
+      while (document.querySelector("[aria-busy=true]")) await nextFrame();
+      const shown = () => document.querySelector(selector)?.innerHTML;
+      const before = shown();
+      const input = document.querySelector(other ?? field);
+      input.value = text ?? nextDelay();
+      const changed = new Promise((resolve) => {
+        new MutationObserver((_, observer) => {
+          if (shown() === before) return;
+          observer.disconnect();
+          resolve();
+        }).observe(document, EVERY_CHANGE);
+      });
+      const startedAt = performance.now();
+      input.dispatchEvent(new InputEvent("input", { bubbles: true, inputType: "insertText" }));
+      await changed;
+      document.documentElement.getBoundingClientRect();
+      return performance.now() - startedAt;
     },
 
     /** @param {number} count edits to make one after another, each to its end but with no debounce */

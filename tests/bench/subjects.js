@@ -3,7 +3,7 @@ import { installProbe } from "./probe.js";
 
 /**
  * @typedef {import("playwright-core").Page} Page
- * @typedef {{retries: number, jitter?: string}} Policy always with a factor of 2 and a cap of 60 s
+ * @typedef {{retries: number, jitter?: string, more?: string}} Policy with a factor of 2, a cap of 60 s and `more` keys
  *
  * @typedef {object} Subject
  * @property {string} name
@@ -18,8 +18,8 @@ export function plannerSubject(url) {
     name: "Backoff Planner",
     url,
     probe: { field: "#field-first", table: 'table[aria-label="Schedule"]', unit: "ms", debounceMs: 0 },
-    async visit(page, { retries, jitter = "none" }) {
-      await page.goto(`${url}#first=1s&factor=2&cap=60s&retries=${retries}&jitter=${jitter}`);
+    async visit(page, { retries, jitter = "none", more = "" }) {
+      await page.goto(`${url}#first=1s&factor=2&cap=60s&retries=${retries}&jitter=${jitter}${more}`);
       const shown = `${await page.inputValue("#field-retries")}, ${await page.inputValue("#field-jitter")}`;
       if (shown !== `${retries}, ${jitter}`) throw new Error(`Asked for ${retries}, ${jitter}; the page shows ${shown}.`);
     },
@@ -55,7 +55,7 @@ export async function open(browser, subject, policy) {
   const page = await browser.newPage({ viewport: { width: 1280, height: 900 }, reducedMotion: "reduce" });
   await page.addInitScript(installProbe, subject.probe);
   await (policy ? subject.visit(page, policy) : page.goto(subject.url));
-  await page.locator(subject.probe.table).locator("td + td").first().waitFor();
+  if (!policy?.more) await page.locator(subject.probe.table).locator("td + td").first().waitFor();
   await page.waitForLoadState("networkidle");
   await page.waitForTimeout(2 * subject.probe.debounceMs);
   await page.focus(subject.probe.field);
