@@ -8,6 +8,7 @@ use leptos::prelude::*;
 use super::compare::CompareTab;
 use super::deadline::DeadlineTab;
 use super::download;
+use super::export::ExportTab;
 use super::finder::Finder;
 use super::import::ImportTab;
 use super::report::Report;
@@ -46,6 +47,7 @@ fn tab(view: View) -> AnyView {
         View::Schedule => unreachable!("it is part of the first screen"),
         View::Deadline => DeadlineTab().into_any(),
         View::Compare => CompareTab().into_any(),
+        View::Export => ExportTab().into_any(),
         View::Import => ImportTab().into_any(),
     }
 }

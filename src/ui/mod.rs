@@ -9,6 +9,7 @@ mod clipboard;
 mod compare;
 mod deadline;
 mod download;
+mod export;
 mod extras;
 mod fields;
 mod finder;

@@ -8,6 +8,7 @@ const STATES = [
   "view=deadline&jitter=full&timeout=2&deadline=60&outage=60&target=1h",
   "library=stamina&view=compare&b.library=envoy&c.jitter=full",
   "view=import",
+  "view=export&export=envoy",
 ];
 
 for (const colorScheme of ["light", "dark"]) {

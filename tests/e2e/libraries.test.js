@@ -65,3 +65,12 @@ task("compares policies, all of them in the link and the CSV", async (open) => {
   const reopened = await open(planner.page.url());
   assert.match(await reopened.download("Download CSV"), /\r\nA,2,2,.*\r\nB,1,0.3,/);
 });
+
+task("turns a tenacity policy into Envoy config, and sees what is lost", async (open) => {
+  const planner = await open("library=tenacity&o.wait=wait_exponential&o.max=10&o.stop_after_attempt=5");
+  await planner.go("Export");
+  await planner.enter({ "Export to": "envoy" });
+  await planner.shows("Where the two differ");
+  await planner.settled();
+  assert.match(await planner.copy("Copy code"), /num_retries: 4\n/);
+});

@@ -9,14 +9,16 @@ pub enum View {
     Schedule,
     Deadline,
     Compare,
+    Export,
     Import,
 }
 
 /// Each tab's name in the link and on the page.
-pub const VIEWS: [(&str, &str, View); 4] = [
+pub const VIEWS: [(&str, &str, View); 5] = [
     ("schedule", "Schedule", View::Schedule),
     ("deadline", "Deadline", View::Deadline),
     ("compare", "Compare", View::Compare),
+    ("export", "Export", View::Export),
     ("import", "Import", View::Import),
 ];
 

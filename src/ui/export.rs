@@ -1,0 +1,12 @@
+//! The Export tab: the policy as code or config, and what is lost on the way.
+
+use leptos::prelude::*;
+
+use super::card::Card;
+use crate::core::form::export;
+use crate::core::job::Job;
+
+#[component]
+pub fn ExportTab() -> impl IntoView {
+    view! { <Card title="How do I write it?" reader=|form| _ = export::read(form) job=Job::Export /> }
+}
