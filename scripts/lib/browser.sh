@@ -19,12 +19,16 @@ apt_install() {
 
 install_node() { conda_create "$1" "nodejs=$NODE"; }
 
-use_node() {
+use_bare_node() {
   if ! at_least node "$OLDEST_NODE" || ! has npm; then
     if has_conda; then use_cached "node-$NODE" install_node node npm; else apt_install nodejs npm || true; fi
     at_least node "$OLDEST_NODE" || die "install Node.js $OLDEST_NODE or later, with npm."
     has npm || die "install npm."
   fi
+}
+
+use_node() {
+  use_bare_node
   # The copy is made last, so an interrupted install or a changed lock file installs again.
   if ! cmp -s tests/package-lock.json tests/node_modules/.installed-lock; then
     say "Installing the npm packages of tests/"

@@ -186,6 +186,45 @@ fn other_curves_use_what_the_target_has() {
 }
 
 #[test]
+fn a_library_exports_to_itself_unchanged() {
+    for (id, options) in [
+        (
+            "tenacity",
+            "o.wait=wait_random_exponential&o.min=4&o.max=50&o.stop_after_delay=200",
+        ),
+        (
+            "urllib3",
+            "o.backoff_factor=0.3&o.backoff_jitter=0.2&o.backoff_max=20",
+        ),
+        (
+            "p-retry",
+            "o.randomize=true&o.factor=1.5&o.maxTimeout=9000&o.maxRetryTime=30000",
+        ),
+        ("backon", "o.jitter=true&o.max_times=9&o.total_delay=100"),
+        (
+            "resilience4j",
+            "o.maxAttempts=9&o.randomizationFactor=0.3&o.maxIntervalMillis=4000",
+        ),
+        (
+            "polly",
+            "o.BackoffType=Exponential&o.UseJitter=true&o.MaxDelay=10s",
+        ),
+        ("polly", "o.BackoffType=Linear&o.UseJitter=true"),
+        ("cenkalti-backoff", "o.InitialInterval=90s"),
+        ("grpc", "o.maxAttempts=4&o.timeout=2.5s"),
+        ("envoy", "o.num_retries=6&o.per_try_timeout=2s"),
+        (
+            "step-functions",
+            "o.JitterStrategy=FULL&o.MaxDelaySeconds=3",
+        ),
+        ("temporal", "o.scheduleToCloseTimeout=1h"),
+        ("otel-collector", ""),
+    ] {
+        check(id, &format!("library={id}&{options}"), &[SAME]);
+    }
+}
+
+#[test]
 fn a_targets_own_defaults_are_overridden() {
     let link = "cap=&retries=10";
     check("backon", link, &[SAME, ".without_max_delay()"]);
@@ -301,6 +340,21 @@ fn what_the_rows_do_not_show_is_said() {
 #[test]
 fn grpc_js_is_given_every_digit_of_a_deadline() {
     check("grpc", "time_limit=1.5", &["\"timeout\": \"1.500000000s\""]);
+}
+
+#[test]
+fn backon_is_given_room_for_its_rounding_only_at_a_tie() {
+    let link = "factor=1&retries=20&on_time_limit=waits-only&time_limit=1";
+    check(
+        "backon",
+        &format!("{link}&first=0.1"),
+        &[SAME, "Some(Duration::from_micros(1000010))"],
+    );
+    check(
+        "backon",
+        &format!("{link}&first=0.3"),
+        &[SAME, "Some(Duration::from_secs(1))"],
+    );
 }
 
 #[test]

@@ -9,7 +9,7 @@ use crate::core::form::Inputs;
 use crate::core::plan::Plan;
 use crate::core::policy::{HintRule, LimitRule, MAX_RETRIES, Policy};
 use crate::core::schedule::{Ending, Rows, Schedule};
-use crate::core::text::readable::{self, count, duration, plain};
+use crate::core::text::readable::{self, count, duration};
 
 /// `target` is a place in [`TARGETS`].
 pub fn report(plan: &Plan, inputs: &Inputs, target: usize) -> Result<Vec<Block>, Answer> {
@@ -95,7 +95,7 @@ fn losses(original: &Policy, copy: &Policy) -> Vec<String> {
         match copy.time_limit {
             None if copy.retries.is_none() => None,
             None => Some(format!("The time limit of {limit} is lost: a count stands in for it, however long the attempts take.")),
-            Some(other) if plain(other.seconds) != plain(own.seconds) => {
+            Some(other) if reads_apart(other.seconds, own.seconds) => {
                 Some(format!("The time limit is {}, not {limit}.", duration(other.seconds)))
             }
             Some(other) => (at_limit(other.rule) != at_limit(own.rule)).then(|| {
@@ -117,7 +117,7 @@ fn losses(original: &Policy, copy: &Policy) -> Vec<String> {
             "The attempt timeout of {} is not in the export: set it on the call itself.",
             duration(own)
         )),
-        Some(other) => (plain(other) != plain(own)).then(|| {
+        Some(other) => reads_apart(other, own).then(|| {
             format!(
                 "The attempt timeout is {}, not {}.",
                 duration(other),
@@ -126,6 +126,10 @@ fn losses(original: &Policy, copy: &Policy) -> Vec<String> {
         }),
     });
     [limit, stand_in, timeout].into_iter().flatten().collect()
+}
+
+fn reads_apart(one: f64, other: f64) -> bool {
+    duration(one) != duration(other)
 }
 
 fn added_timeout(original: &Policy, copy: &Policy) -> Option<String> {

@@ -35,6 +35,10 @@ fn resilience4j(source: &Source) -> Vec<Settings> {
                 "maxIntervalMillis",
                 shape.ceiling.map(some_millis).map(millis),
             )
+            .noting(
+                spread == 1.0 || shape.factor < 1.0,
+                "Older releases refuse a randomizationFactor of 1, and a multiplier under 1.",
+            )
     };
     shape::all(source).into_iter().map(settings).collect()
 }

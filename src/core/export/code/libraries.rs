@@ -4,6 +4,9 @@ use super::literal::{self, MICROSECOND, float, millis, whole, with_unit};
 use super::settings::Settings;
 use super::shape::{self, Shape};
 use super::{LIBRARIES, Source, Target, Writer};
+use crate::core::float::ties;
+use crate::core::policy::Policy;
+use crate::core::schedule::Rows;
 use crate::core::text::duration::{MAX_DURATION, MILLISECOND, NANOSECOND};
 use crate::core::text::readable::plain;
 
@@ -68,6 +71,9 @@ export function retry(call) {{
     )
 }
 
+/// The share by which backon's waits, multiplied in 32-bit floats, may drift.
+const F32_DRIFT: f64 = 1e-5;
+
 pub const BACKON: Target = Target::new(
     "backon",
     "backon",
@@ -78,6 +84,15 @@ pub const BACKON: Target = Target::new(
 fn backon(source: &Source) -> Vec<Settings> {
     let (retries, limit) = source.count_and_limit();
     let settings = |(shape, jitter): (Shape, bool)| {
+        let is_tied =
+            !jitter && limit.is_some_and(|limit| ties_inexactly(shape, source.reach, limit));
+        let limit = limit.map(|limit| {
+            if is_tied {
+                limit * (1.0 + F32_DRIFT)
+            } else {
+                limit
+            }
+        });
         Settings::of(&shape)
             .with("min_delay", with_unit(shape.under_cap().first))
             .with("factor", float(shape.factor))
@@ -85,11 +100,22 @@ fn backon(source: &Source) -> Vec<Settings> {
             .maybe("max_times", retries)
             .with("jitter", jitter)
             .maybe("total_delay", limit.map(with_unit))
+            .noting(is_tied, "The waits add up to exactly the time limit, so total_delay is a little over it. Otherwise backon’s rounding could drop the last retry.")
     };
     with_and_without_doubling_jitter(source)
         .into_iter()
         .map(settings)
         .collect()
+}
+
+/// Whether the waits add up to `limit` with fractions that 32 bits may not hold.
+fn ties_inexactly(shape: Shape, retries: u32, limit: f64) -> bool {
+    let curve = Policy::exponential(shape.under_cap().first, shape.factor).capped(shape.cap);
+    let mut has_fraction = false;
+    Rows::of(&curve).take(retries as usize).any(|row| {
+        has_fraction |= row.delay.fract() > 0.0;
+        has_fraction && ties(row.total.max, limit)
+    })
 }
 
 fn print_backon(o: &Settings) -> String {

@@ -141,6 +141,7 @@ fn urllib3(source: &Source) -> Vec<Settings> {
             .with("respect_retry_after_header", if source.obeys_hints() { "True" } else { "False" })
             .noting_cap(source, "backoff_max")
             .noting(true, "urllib3 makes its first retry at once, counts redirects against total, and retries a POST only if it failed to connect.")
+            .noting(total.is_none_or(|total| total > 900), "urllib3 goes one call deeper at each retry, so at Python’s default limit it ends in a RecursionError before retry 1,000.")
             .noting(source.obeys_hints(), "urllib3 cuts a Retry-After to 6 hours.")
     };
     shape::doubling(source).into_iter().map(settings).collect()

@@ -117,8 +117,7 @@ impl Shape {
                     .map_or(0.0, |rounding| rounding.unit);
                 (low, high, (high_add - unit).max(0.0))
             }
-            Jitter::Decorrelated => (0.0, 1.0, 0.0),
-            Jitter::Polly => (0.0, 1.5, 0.0),
+            Jitter::Decorrelated | Jitter::Polly => (0.0, 1.0, 0.0),
             Jitter::Slots { slots, .. } => (1.0, 1.0, f64::from(slots)),
         };
         // Added seconds, as a share of a delay from the middle of the curve.

@@ -24,7 +24,7 @@ const SYNTAX: Syntax = Syntax {
     list: "var $1 = []float64{$2}",
     fixed: "$1 := $2",
     variable: "$1 := $2",
-    assign: "$1 = $2",
+    statement: "$1",
     open: "if $1 {",
     close: "}",
     if_asked: "if asked, ok := secondsAsked(transient.RetryAfter); ok {",

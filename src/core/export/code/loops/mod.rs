@@ -81,7 +81,7 @@ pub(super) fn runnable(mut policy: Policy, source: &Source) -> (Policy, HintRule
     }
     if policy.jitter == Jitter::Polly {
         // About the same means, with each wait drawn by itself.
-        policy.jitter = Jitter::between(0.0, 1.0);
+        policy.jitter = Jitter::FULL;
     }
     let is_first_under_cap = policy.cap.is_none_or(|cap| policy.curve.first() <= cap);
     if policy.first_retry == FirstRetry::Uncapped

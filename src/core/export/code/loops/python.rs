@@ -24,7 +24,7 @@ const SYNTAX: Syntax = Syntax {
     list: "$1 = [$2]",
     fixed: "$1 = $2",
     variable: "$1 = $2",
-    assign: "$1 = $2",
+    statement: "$1",
     open: "if $1:",
     close: "",
     if_asked: "asked = seconds_asked(error.retry_after)\nif asked is not None:",

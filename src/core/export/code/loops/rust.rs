@@ -24,7 +24,7 @@ const SYNTAX: Syntax = Syntax {
     list: "const $1: &[f64] = &[$2];",
     fixed: "let $1 = $2;",
     variable: "let mut $1 = $2;",
-    assign: "$1 = $2;",
+    statement: "$1;",
     open: "if $1 {",
     close: "}",
     if_asked: "if let Some(asked) = error.retry_after() {\n    let asked = asked.as_secs_f64().min(3155760000.0); // 100 years",

@@ -31,7 +31,7 @@ pub struct Syntax {
     pub list: &'static str,
     pub fixed: &'static str,
     pub variable: &'static str,
-    pub assign: &'static str,
+    pub statement: &'static str,
     pub open: &'static str,
     pub close: &'static str,
     /// Opens a block in which `asked` is the server's Retry-After, in seconds.
@@ -91,11 +91,29 @@ impl Syntax {
                     &[name, value],
                 ))
             }
-            Step::Set(name, value) => indented(&fill(self.assign, &[name, value])),
+            Step::Set(name, value) => indented(&fill(self.statement, &[&assignment(name, value)])),
             Step::If(condition, inner) => block(&fill(self.open, &[condition]), inner),
             Step::IfAsked(inner) => block(self.if_asked, inner),
             Step::GiveUp => indented(self.give_up),
         };
         steps.iter().map(spell).collect()
     }
+}
+
+/// `wait *= 2` for `wait = wait * 2`, where the rest is one operand.
+fn assignment(name: &str, value: &str) -> String {
+    let compound = |operator: &str| {
+        let rest = value.strip_prefix(&format!("{name} {operator} "))?;
+        let inside = rest
+            .strip_prefix('(')
+            .and_then(|rest| rest.strip_suffix(')'));
+        let operand = match inside {
+            Some(inside) => Some(inside).filter(|inside| !inside.contains(") ")),
+            None => Some(rest).filter(|rest| operator == "+" || !rest.contains(" + ")),
+        };
+        Some(format!("{name} {operator}= {}", operand?))
+    };
+    compound("+")
+        .or_else(|| compound("*"))
+        .unwrap_or_else(|| format!("{name} = {value}"))
 }

@@ -24,7 +24,7 @@ pub const SYNTAX: Syntax = Syntax {
     list: "const $1 = [$2];",
     fixed: "const $1 = $2;",
     variable: "let $1 = $2;",
-    assign: "$1 = $2;",
+    statement: "$1;",
     open: "if ($1) {",
     close: "}",
     if_asked: "const asked = secondsAsked(error.retryAfter);\nif (asked !== undefined) {",
@@ -79,6 +79,7 @@ pub fn print(policy: &Policy, rule: HintRule) -> String {
         ";;"
     };
     let (parameter, timeout, argument) = match &parts.timeout {
+        Some(name) if !name.contains(' ') => ("signal: AbortSignal", String::new(), signal(name)),
         Some(seconds) => (
             "signal: AbortSignal",
             format!("      const timeout = {seconds};\n"),

@@ -1,0 +1,6 @@
+// Package rand always draws the same number.
+package rand
+
+var Draw float64
+
+func Float64() float64 { return Draw }
