@@ -7,7 +7,7 @@ use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
 fn main() {
     let serve = Closure::<dyn Fn(MessageEvent)>::new(|event: MessageEvent| {
         let request: Request = serde_wasm_bindgen::from_value(event.data()).unwrap_throw();
-        send(&request.run());
+        send(&request.run(&mut |reply| send(&reply)));
     });
     scope().set_onmessage(Some(serve.into_js_value().unchecked_ref()));
     send(&Reply::Ready);

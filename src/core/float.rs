@@ -1,5 +1,7 @@
 //! Floating-point arithmetic that agrees with the decimals people typed.
 
+use lexical_parse_float::FromLexical;
+
 /// Figures this close, relatively, differ only by binary rounding.
 pub const TIE: f64 = 1e-14;
 
@@ -19,10 +21,15 @@ pub fn snap(value: f64) -> f64 {
     if ties(value, whole) { whole } else { value }
 }
 
+/// The float nearest to a decimal. std's parser would add 10 kB of tables to the first download.
+pub fn parse(decimal: &str) -> Option<f64> {
+    f64::from_lexical(decimal.as_bytes()).ok()
+}
+
 /// `value` to so many significant digits.
 pub fn significant(value: f64, digits: usize) -> f64 {
-    let rounded = format!("{value:.*e}", digits - 1).parse::<f64>();
-    rounded.ok().filter(|x| x.is_finite()).unwrap_or(value)
+    let rounded = parse(&format!("{value:.*e}", digits - 1));
+    rounded.filter(|x| x.is_finite()).unwrap_or(value)
 }
 
 /// A compensated sum (Kahan), so that 10,000 waits of 0.1 s total 1,000 s to the last digit.

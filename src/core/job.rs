@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::export::{csv, json};
-use super::form::{Form, Inputs, Reading, compare, export, questions};
+use super::form::{Form, Inputs, Reading, compare, export, fleet, layers, questions};
 use super::plan::Plan;
 use super::report::{self, Answer, Block};
 
@@ -16,73 +16,116 @@ pub struct Request {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Job {
-    Json,
     Odds,
+    Library,
     Deadline,
     Outage,
     Solve,
-    Library,
+    Compare,
+    Layers,
+    Fleet,
+    Remedies,
+    Export,
     /// The pasted text, which is no part of the inputs since it must never reach the link.
     Import(String),
-    Compare,
+    Json,
     CompareCsv,
-    Export,
+    Timeline,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Reply {
     /// The worker has started. A request sent any sooner would be lost.
     Ready,
+    /// The share of a long job that is done.
+    Progress(f64),
+    /// A report that a fuller one will follow.
+    Draft(Vec<Block>),
     Report(Vec<Block>),
     File(String),
+    /// The inputs stand in the way.
     Refused(Answer),
+    /// The work was broken off, by the user or by a failure, and could be run again.
+    Stopped(Answer),
+}
+
+/// Tells the page how far a job of many like steps has come.
+pub struct Progress<'a> {
+    send: &'a mut dyn FnMut(Reply),
+    steps: usize,
+    done: usize,
 }
 
 impl Request {
-    pub fn run(&self) -> Reply {
-        self.try_run().unwrap_or_else(Reply::Refused)
+    /// The last reply. `send` is given those that come before it.
+    pub fn run(&self, send: &mut dyn FnMut(Reply)) -> Reply {
+        self.try_run(&mut Progress {
+            send,
+            steps: 1,
+            done: 0,
+        })
+        .unwrap_or_else(Reply::Refused)
     }
 
-    fn try_run(&self) -> Result<Reply, Answer> {
-        let plan = || Plan::read(&self.inputs);
-        Ok(Reply::Report(match &self.job {
-            Job::Import(text) => report::import::report(text),
-            Job::Json => {
-                return Ok(Reply::File(json::plan(
-                    &plan()?,
-                    self.read(questions::read)?,
-                )));
+    fn try_run(&self, progress: &mut Progress) -> Result<Reply, Answer> {
+        if let Job::Import(text) = &self.job {
+            return Ok(Reply::Report(report::import::report(text)));
+        }
+        let (plan, inputs) = (&Plan::read(&self.inputs)?, &self.inputs);
+        let questions = || self.read(questions::read);
+        let rivals = || self.read(compare::read);
+        let entrants = || report::compare::entrants(plan, &rivals()?);
+        let case = || self.read(|form| fleet::read(form, &plan.policy));
+        Ok(Reply::Report(match self.job {
+            Job::Json => return Ok(Reply::File(json::plan(plan, questions()?))),
+            Job::CompareCsv => return Ok(Reply::File(csv::comparison(&entrants()?))),
+            Job::Timeline => return Ok(Reply::File(report::fleet::timeline(&case()?))),
+            Job::Import(_) => unreachable!("it needs no plan, and was answered above"),
+            Job::Odds => report::odds::report(plan),
+            Job::Library => report::library::report(plan, inputs),
+            Job::Deadline => report::deadline::report(plan, self.read(questions::read_deadline)?),
+            Job::Outage => report::outage::report(plan, self.read(questions::read_outage)?),
+            Job::Solve => report::solve::report(plan, inputs, self.read(questions::read_goal)?),
+            Job::Compare => report::compare::report(&entrants()?, &rivals()?, inputs, questions()?),
+            Job::Layers => {
+                report::layers::report(self.read(|form| layers::read(form, &plan.policy))?)
             }
-            Job::Library => report::library::report(&plan()?, &self.inputs),
-            Job::Compare => {
-                let rivals = self.read(compare::read)?;
-                let entrants = report::compare::entrants(&plan()?, &rivals)?;
-                report::compare::report(
-                    &entrants,
-                    &rivals,
-                    &self.inputs,
-                    self.read(questions::read)?,
-                )
-            }
-            Job::CompareCsv => {
-                let entrants = report::compare::entrants(&plan()?, &self.read(compare::read)?)?;
-                return Ok(Reply::File(csv::comparison(&entrants)));
-            }
-            Job::Export => {
-                report::export::report(&plan()?, &self.inputs, self.read(export::read)?)?
-            }
-            Job::Odds => report::odds::report(&plan()?),
-            Job::Deadline => {
-                report::deadline::report(&plan()?, self.read(questions::read_deadline)?)
-            }
-            Job::Outage => report::outage::report(&plan()?, self.read(questions::read_outage)?),
-            Job::Solve => {
-                report::solve::report(&plan()?, &self.inputs, self.read(questions::read_goal)?)
-            }
+            Job::Fleet => report::fleet::report(&case()?, progress),
+            Job::Remedies => report::fleet::remedies(&case()?, progress),
+            Job::Export => report::export::report(plan, inputs, self.read(export::read)?)?,
         }))
     }
 
-    fn read<T: Clone>(&self, reader: fn(&mut Form) -> T) -> Result<T, Answer> {
+    fn read<T: Clone>(&self, reader: impl FnOnce(&mut Form) -> T) -> Result<T, Answer> {
         Reading::of(&self.inputs, reader).accepted()
+    }
+}
+
+impl Reply {
+    /// Whether the worker is free once it has sent this.
+    pub fn is_last(&self) -> bool {
+        !matches!(self, Self::Progress(_) | Self::Draft(_))
+    }
+}
+
+impl Progress<'_> {
+    pub fn expect(&mut self, steps: usize) {
+        self.steps = steps;
+        self.within_step(0.0);
+    }
+
+    pub fn step(&mut self) {
+        self.done += 1;
+        self.within_step(0.0);
+    }
+
+    pub fn within_step(&mut self, share: f64) {
+        self.send(Reply::Progress(
+            (self.done as f64 + share) / self.steps as f64,
+        ));
+    }
+
+    pub fn send(&mut self, reply: Reply) {
+        (self.send)(reply);
     }
 }

@@ -6,6 +6,7 @@
 
 pub mod analysis;
 pub mod export;
+pub mod fleet;
 pub mod float;
 pub mod form;
 pub mod import;

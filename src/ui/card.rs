@@ -19,8 +19,9 @@ pub fn Card(
     view! {
         <section class="card">
             <h2>{title}</h2>
-            <Fields fields=Signal::derive(move || Reading::of(&inputs.read(), reader).fields) />
-            <Report job />
+            <Report job>
+                <Fields fields=Signal::derive(move || Reading::of(&inputs.read(), reader).fields) />
+            </Report>
             {children.map(|children| children())}
         </section>
     }

@@ -10,7 +10,9 @@ use super::deadline::DeadlineTab;
 use super::download;
 use super::export::ExportTab;
 use super::finder::Finder;
+use super::fleet::FleetTab;
 use super::import::ImportTab;
+use super::layers::LayersTab;
 use super::report::Report;
 use crate::core::form::link::{self, Opened};
 use crate::core::form::questions::{self, Questions};
@@ -47,6 +49,8 @@ fn tab(view: View) -> AnyView {
         View::Schedule => unreachable!("it is part of the first screen"),
         View::Deadline => DeadlineTab().into_any(),
         View::Compare => CompareTab().into_any(),
+        View::Layers => LayersTab().into_any(),
+        View::Fleet => FleetTab().into_any(),
         View::Export => ExportTab().into_any(),
         View::Import => ImportTab().into_any(),
     }

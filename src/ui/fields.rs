@@ -14,12 +14,12 @@ const SHORT_TEXT: usize = 15;
 pub fn Fields(fields: Signal<Vec<Field>>) -> impl IntoView {
     let fields = Memo::new(move |_| fields.get());
     let sections = move || {
-        let mut sections: Vec<Section> = fields
-            .read()
-            .iter()
-            .map(|field| field.section.clone())
-            .collect();
-        sections.dedup();
+        let mut sections: Vec<Section> = Vec::new();
+        for field in fields.read().iter() {
+            if !sections.contains(&field.section) {
+                sections.push(field.section.clone());
+            }
+        }
         sections
     };
     view! {

@@ -81,6 +81,10 @@ impl Channel {
         }
     }
 
+    pub fn stop(self) {
+        self.break_off("Stopped.", "The next edit starts a new run.");
+    }
+
     fn start(self) {
         let script = PAGE_SCRIPT.with(|base| Url::new_with_base(SCRIPT, base));
         let Ok(worker) = script.and_then(|script| Worker::new(&script.href())) else {
@@ -105,8 +109,10 @@ impl Channel {
 
     fn receive(self, reply: Reply) {
         let is_wanted = self.line.read_value().waiting.is_none() && reply != Reply::Ready;
-        self.enter(Phase::Idle);
-        self.post_waiting();
+        if reply.is_last() {
+            self.enter(Phase::Idle);
+            self.post_waiting();
+        }
         if is_wanted {
             self.on_reply.run(reply);
         }
@@ -124,13 +130,17 @@ impl Channel {
     }
 
     fn fail(self) {
+        let detail =
+            "It could not be loaded, or it ran out of memory. The next edit starts another.";
+        self.break_off("The background calculation stopped.", detail);
+    }
+
+    fn break_off(self, headline: &str, detail: &str) {
         self.line.write_value().waiting = None;
         self.enter(Phase::Stopped);
-        self.on_reply.run(Reply::Refused(Answer {
-            headline: "The background calculation stopped.".into(),
-            detail:
-                "It could not be loaded, or it ran out of memory. The next edit starts another."
-                    .into(),
+        self.on_reply.run(Reply::Stopped(Answer {
+            headline: headline.into(),
+            detail: detail.into(),
         }));
     }
 

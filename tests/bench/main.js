@@ -2,6 +2,7 @@
 import os from "node:os";
 import { launch } from "../e2e/support/browser.js";
 import { serve } from "../e2e/support/server.js";
+import { fleet } from "./measures/fleet.js";
 import { keystroke } from "./measures/keystroke.js";
 import { load } from "./measures/load.js";
 import { memory } from "./measures/memory.js";
@@ -21,7 +22,7 @@ import { peerSubject, plannerSubject } from "./subjects.js";
  */
 
 /** @type {Record<string, Measure>} */
-const MEASURES = { keystroke, odds, memory, load };
+const MEASURES = { keystroke, odds, fleet, memory, load };
 
 const options = readOptions(process.argv.slice(2), Object.keys(MEASURES));
 const server = await serve(options.dist);

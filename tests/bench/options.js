@@ -3,7 +3,7 @@ import { parseArgs } from "node:util";
 
 /**
  * @typedef {{url: string, first: string, retries: string, cap?: string, table: string, debounceMs: number}} PeerOptions
- * @typedef {{measures: string[], samples: number, edits: number, dist: string, json: boolean, peer?: PeerOptions}} Options
+ * @typedef {{measures: string[], samples: number, edits: number, dist: string, json: boolean, simulator?: string, peer?: PeerOptions}} Options
  */
 
 const USAGE = `Usage: scripts/bench [options]
@@ -13,6 +13,7 @@ const USAGE = `Usage: scripts/bench [options]
   --only NAME            run this measure alone; may be repeated
   --samples N            timed keystrokes in each case (50)
   --edits N              edits between the two readings of memory (10000)
+  --simulator COMMAND    another simulator of contention, which prints how many calls it simulated
   --json                 print JSON in place of Markdown
 
 Another page to measure in the same run. Its durations are typed as bare milliseconds.
@@ -34,6 +35,7 @@ const FLAGS = {
   samples: { type: "string", default: "50" },
   edits: { type: "string", default: "10000" },
   json: { type: "boolean", default: false },
+  simulator: { type: "string" },
   "peer-url": { type: "string" },
   "peer-first": { type: "string" },
   "peer-retries": { type: "string" },
@@ -58,8 +60,8 @@ export function readOptions(args, known) {
     const measures = values.only ?? known;
     const unknown = measures.find((name) => !known.includes(name));
     if (unknown !== undefined) throw new Error(`--only takes one of ${known.join(", ")}, not "${unknown}"`);
-    const { dist, json } = values;
-    return { measures, dist, json, samples: count(values, "samples"), edits: count(values, "edits"), peer: peer(values) };
+    const { dist, json, simulator } = values;
+    return { measures, dist, json, simulator, samples: count(values, "samples"), edits: count(values, "edits"), peer: peer(values) };
   } catch (error) {
     console.error(`error: ${error.message}\nSee scripts/bench --help.`);
     process.exit(2);

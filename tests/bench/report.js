@@ -4,7 +4,7 @@
  * @typedef {{title: string, rows: Row[], notes: string[]}} Section
  */
 
-const DECIMALS = { ms: 1, kB: 1, x: 2, "": 0 };
+const DECIMALS = { ms: 1, kB: 1, MB: 1, x: 2, "": 0 };
 
 /** @type {(row: Row) => string} */
 function figure({ value, unit }) {

@@ -122,7 +122,7 @@ pub fn report_of(job: Job, fragment: &str) -> Vec<Block> {
         job,
         inputs: inputs(fragment),
     })
-    .run()
+    .run(&mut |_| {})
     {
         Reply::Report(blocks) => blocks,
         other => panic!("{fragment}: {other:?}"),
@@ -150,7 +150,7 @@ pub fn file_of(job: Job, fragment: &str) -> String {
         job,
         inputs: inputs(fragment),
     })
-    .run()
+    .run(&mut |_| {})
     {
         Reply::File(text) => text,
         other => panic!("{fragment}: {other:?}"),

@@ -7,6 +7,9 @@ const STATES = [
   "first=abc&colour=red",
   "view=deadline&jitter=full&timeout=2&deadline=60&outage=60&target=1h",
   "library=stamina&view=compare&b.library=envoy&c.jitter=full",
+  "view=layers&l1.timeout=5",
+  "view=fleet&seeds=1&fix=yes",
+  "view=fleet&scenario=waves",
   "view=import",
   "view=export&export=envoy",
 ];

@@ -3,6 +3,7 @@
 pub mod deadline;
 pub mod difference;
 pub mod findings;
+pub mod layers;
 pub mod odds;
 pub mod outage;
 pub mod solve;

@@ -2,6 +2,7 @@
 
 use ::csv::{Terminator, WriterBuilder};
 
+use crate::core::fleet::{Bin, Timeline};
 use crate::core::plan::Plan;
 use crate::core::schedule::{Row, Schedule};
 use crate::core::text::readable::plain;
@@ -62,7 +63,23 @@ pub fn comparison(entrants: &[(&str, Plan)]) -> String {
     write(&[&["policy"][..], &COLUMNS].concat(), records)
 }
 
-pub(crate) fn write(header: &[&str], records: impl Iterator<Item = Vec<String>>) -> String {
+/// Counts in each bin, with the time at its start and the queue at its end.
+pub fn timeline(Timeline { width, bins }: &Timeline) -> String {
+    let record = |(place, bin): (usize, &Bin)| {
+        let counts =
+            [bin.requests, bin.attempts, bin.successes, bin.queue].map(|count| count.to_string());
+        [plain(place as f64 * width)]
+            .into_iter()
+            .chain(counts)
+            .collect()
+    };
+    write(
+        &["time_s", "requests", "attempts", "successes", "queue"],
+        bins.iter().enumerate().map(record),
+    )
+}
+
+fn write(header: &[&str], records: impl Iterator<Item = Vec<String>>) -> String {
     let mut writer = WriterBuilder::new()
         .terminator(Terminator::CRLF)
         .from_writer(Vec::new());

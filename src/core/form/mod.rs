@@ -8,8 +8,10 @@ pub mod carry;
 pub mod compare;
 pub mod export;
 mod field;
+pub mod fleet;
 pub mod generic;
 mod inputs;
+pub mod layers;
 pub mod link;
 pub mod policy;
 pub mod questions;
@@ -160,6 +162,20 @@ impl Form<'_> {
     pub fn asked(&mut self, key: &str) -> Option<&mut Field> {
         let key = self.key(key);
         self.fields.iter_mut().find(|field| field.key == key)
+    }
+
+    /// Makes every choice of this list also reset those other fields whose key is `affected`.
+    pub fn reset_on_choosing(&mut self, key: &str, affected: impl Fn(&str) -> bool) {
+        let from_list = self.fields.iter().skip_while(|field| field.key != key);
+        let resets: Vec<Edit> = from_list
+            .filter(|field| affected(&field.key))
+            .map(|field| Edit::Reset(field.key.clone()))
+            .collect();
+        if let Some(Control::Select(choices)) = self.asked(key).map(|field| &mut field.control) {
+            for choice in choices {
+                choice.edits = Some([resets.clone(), vec![Edit::set(key, choice.value)]].concat());
+            }
+        }
     }
 
     /// Refuses a field for a rule of its own, unless it is in error already.

@@ -1,6 +1,8 @@
 //! Every form on the page, taken together.
 
-use super::{Field, Form, Inputs, Linked, Reading, compare, export, policy, questions, view};
+use super::{
+    Field, Form, Inputs, Linked, Reading, compare, export, fleet, layers, policy, questions, view,
+};
 use crate::core::libraries::OPTION_PREFIX;
 use crate::core::policy::Policy;
 
@@ -12,6 +14,13 @@ pub fn fields(inputs: &Inputs) -> Vec<Field> {
 /// Those of the first screen alone, which the page reads without the code of the other forms.
 pub(super) fn basic_fields(inputs: &Inputs) -> Vec<Field> {
     linked(inputs, read_basic)
+}
+
+/// Reads a form that builds on the page's policy, without asking for that policy's fields. While
+/// those are in error nothing is worked out, so any policy can stand in.
+pub fn with_own_policy<T>(form: &mut Form, read: fn(&mut Form, &Policy) -> T) -> T {
+    let own = Reading::of(form.inputs, policy::read).value;
+    read(form, &own.unwrap_or_else(|| Policy::constant(0.0)))
 }
 
 fn linked(inputs: &Inputs, read: fn(&mut Form)) -> Vec<Field> {
@@ -36,10 +45,13 @@ fn read_basic(form: &mut Form) {
 }
 
 fn read_all(form: &mut Form) {
-    policy::read(form);
+    let own = policy::read(form);
     questions::read(form);
     questions::read_goal(form);
     compare::read(form);
+    layers::read(form, &own);
+    fleet::read(form, &own);
+    fleet::read_fix(form);
     export::read(form);
     view::read(form);
 }

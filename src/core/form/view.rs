@@ -9,15 +9,19 @@ pub enum View {
     Schedule,
     Deadline,
     Compare,
+    Layers,
+    Fleet,
     Export,
     Import,
 }
 
 /// Each tab's name in the link and on the page.
-pub const VIEWS: [(&str, &str, View); 5] = [
+pub const VIEWS: [(&str, &str, View); 7] = [
     ("schedule", "Schedule", View::Schedule),
     ("deadline", "Deadline", View::Deadline),
     ("compare", "Compare", View::Compare),
+    ("layers", "Layers", View::Layers),
+    ("fleet", "Fleet", View::Fleet),
     ("export", "Export", View::Export),
     ("import", "Import", View::Import),
 ];

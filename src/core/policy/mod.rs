@@ -15,7 +15,7 @@ mod wait;
 pub use curve::Curve;
 pub use jitter::{Jitter, polly_curve, polly_end};
 pub use limit::{LimitRule, TimeLimit};
-pub use path::{Memory, Waits};
+pub use path::{Memory, WaitTable, Waits};
 pub use retry_after::{HintRule, RetryAfter};
 pub use wait::{Piece, Rounding, Wait};
 

@@ -1,7 +1,8 @@
 //! From a policy to its waits, one retry after another.
 
 use super::{
-    CapAt, Curve, FirstRetry, HintRule, Jitter, Policy, Rounding, Wait, polly_curve, polly_end,
+    CapAt, Curve, FirstRetry, HintRule, Jitter, MAX_RETRIES, Policy, Rounding, Wait, polly_curve,
+    polly_end,
 };
 use crate::core::float::at_most;
 
@@ -141,6 +142,33 @@ impl Policy {
             HintRule::LargerBy(reach) => raised(reach),
             HintRule::Ignore | HintRule::LargerThenJitter | HintRule::ReplaceUnder(_) => wait,
         }
+    }
+}
+
+/// A policy's waits, worked out once for all the clients that draw from them.
+pub struct WaitTable<'a> {
+    source: Waits<'a>,
+    known: Vec<Wait>,
+}
+
+impl<'a> WaitTable<'a> {
+    pub fn new(policy: &'a Policy) -> Self {
+        Self {
+            source: policy.waits(),
+            known: Vec::new(),
+        }
+    }
+
+    /// As [`Policy::draw`]. Past [`MAX_RETRIES`] the curve stays where it is.
+    #[inline]
+    pub fn draw(&mut self, retry: u32, memory: &mut Memory, draw: f64) -> f64 {
+        let retry = retry.min(MAX_RETRIES);
+        while self.known.len() < retry as usize {
+            self.known.extend(self.source.next());
+        }
+        self.source
+            .policy
+            .draw(retry, &self.known[retry as usize - 1], memory, draw)
     }
 }
 

@@ -59,7 +59,8 @@ impl Wait {
 
     /// The wait for a uniform `draw` from 0 up to 1.
     pub fn at(&self, draw: f64) -> f64 {
-        let drawn = self.low + draw * (self.high - self.low);
+        // An overflowed wait is endless, where ∞ − ∞ would make it NaN.
+        let drawn = self.low + draw * (self.high - self.low).max(0.0);
         match self.rounding {
             Some(rounding) => {
                 let index = rounding.position(drawn).floor();

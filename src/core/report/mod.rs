@@ -6,8 +6,10 @@ pub mod compare;
 pub mod deadline;
 pub mod difference;
 pub mod export;
+pub mod fleet;
 pub mod import;
 mod lanes;
+pub mod layers;
 pub mod library;
 pub mod odds;
 pub mod outage;
@@ -32,6 +34,8 @@ pub enum Block {
     /// Text to paste, with a button that copies it.
     Code(String),
     Chart(chart::Chart),
+    /// Small charts, side by side.
+    Charts(Vec<chart::Chart>),
     Lanes(Lanes),
     /// A button's label, and what it does.
     Action(String, Vec<Edit>),

@@ -8,7 +8,7 @@
 
 use super::Refusal;
 use super::number::{self, Expect};
-use crate::core::float::at_most;
+use crate::core::float::{self, at_most};
 
 pub const NANOSECOND: f64 = 1e-9;
 pub const MILLISECOND: f64 = 1e-3;
@@ -115,7 +115,7 @@ fn iso_8601(designators: &str) -> Result<f64, Refusal> {
 fn clock(text: &str) -> Result<f64, Refusal> {
     let whole = |part: &str| part.parse::<u32>().map_err(|_| Refusal::NotDuration);
     let sixtieths = |part: &str| {
-        let value = part.replace(',', ".").parse::<f64>().ok();
+        let value = float::parse(&part.replace(',', "."));
         let value = value.filter(|value| (0.0..60.0).contains(value));
         value.ok_or_else(|| Refusal::Rule("Write a clock as 00:01:30, each part under 60.".into()))
     };

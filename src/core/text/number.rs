@@ -7,6 +7,7 @@
 //!   `1.000` that is refused.
 
 use super::{Refusal, readable};
+use crate::core::float;
 
 pub const MAX_FACTOR: f64 = 1e6;
 
@@ -118,9 +119,7 @@ pub(super) fn leading(text: &str, expect: Expect) -> Result<(f64, &str), Refusal
     let (exponent, rest) = text[mantissa.len()..].split_at(exponent_len(&text[mantissa.len()..]));
 
     let decimal = without_grouping(mantissa, expect)?;
-    let number: f64 = format!("{decimal}{exponent}")
-        .parse()
-        .map_err(|_| Refusal::NotNumber)?;
+    let number = float::parse(&format!("{decimal}{exponent}")).ok_or(Refusal::NotNumber)?;
     // A number too small for a float must not pass for a typed zero.
     let is_zero = !decimal.contains(|c| matches!(c, '1'..='9'));
     let number = if is_zero {

@@ -157,3 +157,13 @@ pub fn about(seconds: f64, count: usize) -> String {
         None => format!("about {}", duration(significant(seconds, count))),
     }
 }
+
+/// The least of 1, 2 or 5 times a power of ten that is at least `least`.
+pub fn round_step(least: f64) -> f64 {
+    let decade = libm::exp10(libm::log10(least).floor());
+    let steps = [1.0, 2.0, 5.0].map(|multiple| multiple * decade);
+    steps
+        .into_iter()
+        .find(|&step| step >= least)
+        .unwrap_or(10.0 * decade)
+}

@@ -9,19 +9,7 @@ use crate::ui::answer::sentences;
 use crate::ui::chart::ChartView;
 use crate::ui::clipboard::CopyButton;
 
-#[component]
-pub fn Blocks(blocks: RwSignal<Vec<Block>>, is_busy: RwSignal<bool>) -> impl IntoView {
-    let state = expect_context::<State>();
-    move || {
-        let views = blocks
-            .get()
-            .into_iter()
-            .map(|block| block_view(block, state, is_busy));
-        views.collect_view()
-    }
-}
-
-fn block_view(block: Block, state: State, is_busy: RwSignal<bool>) -> AnyView {
+pub fn block_view(block: Block, state: State, is_busy: RwSignal<bool>) -> AnyView {
     match block {
         Block::Answer(tone, answer) => {
             let class = match tone {
@@ -50,6 +38,11 @@ fn block_view(block: Block, state: State, is_busy: RwSignal<bool>) -> AnyView {
         }
         Block::Chart(chart) => {
             view! { <ChartView chart=Memo::new(move |_| chart.clone()) /> }.into_any()
+        }
+        Block::Charts(charts) => {
+            let one = |chart| block_view(Block::Chart(chart), state, is_busy);
+            view! { <div class="multiples">{charts.into_iter().map(one).collect_view()}</div> }
+                .into_any()
         }
         Block::Lanes(data) => lanes(data).into_any(),
         Block::Offer(answer, label, edits) => {

@@ -11,30 +11,43 @@ use super::worker::Channel;
 use crate::core::form::Inputs;
 use crate::core::job::{Job, Reply, Request};
 use crate::core::report::{Answer, Block};
-use blocks::Blocks;
+use blocks::block_view;
 
+/// `children`, the fields that the report answers, stand between its lead and the rest of it.
 #[component]
-pub fn Report(#[prop(into)] job: Signal<Job>) -> impl IntoView {
+pub fn Report(
+    #[prop(into)] job: Signal<Job>,
+    #[prop(optional)] children: Option<Children>,
+) -> impl IntoView {
     let state = expect_context::<State>();
     let reads_fields = !matches!(*job.read_untracked(), Job::Import(_));
     let is_stale = move || reads_fields && state.is_stale();
     let blocks = RwSignal::new(Vec::<Block>::new());
     let refusal = RwSignal::new(None::<Answer>);
     let is_busy = RwSignal::new(true);
+    let progress = RwSignal::new(None::<f64>);
+    let can_rerun = RwSignal::new(false);
 
-    let channel = Channel::new(move |reply| {
-        is_busy.set(false);
+    let on_reply = move |reply: Reply| {
+        if reply.is_last() {
+            is_busy.set(false);
+            progress.set(None);
+        }
+        can_rerun.set(matches!(reply, Reply::Stopped(_)));
         match reply {
-            Reply::Report(report) => {
+            Reply::Report(report) | Reply::Draft(report) => {
                 blocks.set(report);
                 refusal.set(None);
             }
-            Reply::Refused(why) => refusal.set(Some(why)),
+            Reply::Progress(share) => progress.set(Some(share)),
+            Reply::Refused(why) | Reply::Stopped(why) => refusal.set(Some(why)),
             Reply::Ready | Reply::File(_) => {}
         }
-    });
-    Effect::new(move || {
+    };
+    let channel = Channel::new(on_reply);
+    let run = move || {
         is_busy.set(true);
+        progress.set(None);
         let inputs = if reads_fields {
             state.inputs.get()
         } else {
@@ -44,17 +57,54 @@ pub fn Report(#[prop(into)] job: Signal<Job>) -> impl IntoView {
             job: job.get(),
             inputs,
         });
-    });
+    };
+    Effect::new(run);
 
     // The policy's own errors are named once, in the headline.
-    let obstacle = move || refusal.get().filter(|_| !is_stale()).map(sentences);
-    view! {
-        <div class="report stack" aria-busy=move || is_busy.get().to_string()>
-            <div class="blocks" class:withheld=move || is_stale() || refusal.read().is_some()>
-                <Blocks blocks is_busy />
+    let obstacle = move || {
+        let why = refusal.get().filter(|_| !is_stale())?;
+        let rerun = can_rerun
+            .get()
+            .then(|| view! { <button type="button" on:click=move |_| run()>"Run again"</button> });
+        Some((sentences(why), rerun))
+    };
+    let has_progress = Memo::new(move |_| progress.read().is_some());
+    let stop = move || {
+        has_progress.get().then(|| {
+            view! {
+                <progress aria-label="Progress" value=progress></progress>
+                <button type="button" on:click=move |_| channel.stop()>"Stop"</button>
+            }
+        })
+    };
+    let part = move |is_lead: bool| {
+        let views = move || {
+            let blocks = blocks.read();
+            let (lead, rest) = blocks.split_at(blocks.len().min(1));
+            let own = if is_lead { lead } else { rest };
+            own.iter()
+                .map(|block| block_view(block.clone(), state, is_busy))
+                .collect_view()
+        };
+        view! {
+            <div
+                class="blocks"
+                class:withheld=move || is_stale() || refusal.read().is_some()
+                aria-busy=move || is_busy.get().to_string()
+            >
+                {views}
             </div>
-            <div class="obstacle" role="status">{obstacle}</div>
-            <p class="working">"Working…"</p>
+        }
+    };
+    view! {
+        <div class="report">
+            <div class="stack" class:above-fields=children.is_some()>
+                {part(true)}
+                <div class="obstacle" role="status">{obstacle}</div>
+                <div class="working">"Working…" {stop}</div>
+            </div>
+            {children.map(|children| children())}
+            {part(false)}
         </div>
     }
 }

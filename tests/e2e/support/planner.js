@@ -17,10 +17,10 @@ before(async () => {
 after(() => Promise.all([browser.close(), site.close()]));
 
 /**
- * A test that is handed `open(fragment, contextOptions)`, and fails on any error in the page.
+ * A test that is handed `open(fragment, contextOptions)`, and fails on any error that it does not tolerate.
  * The option `extras` is a route handler for the download of the page's lazy part.
  */
-export function task(name, body) {
+export function task(name, body, { tolerates } = {}) {
   test(name, async () => {
     const contexts = [];
     const errors = [];
@@ -42,7 +42,7 @@ export function task(name, body) {
     };
     try {
       await body(open);
-      assert.deepEqual(errors, []);
+      assert.deepEqual(errors.filter((error) => !tolerates?.test(error)), []);
     } finally {
       await Promise.all(contexts.map((context) => context.close()));
     }

@@ -26,6 +26,8 @@ pub struct Axis {
     pub label: String,
     pub unit: Unit,
     pub log: bool,
+    /// It runs at least this far, so that several charts can share a scale.
+    pub reach: f64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -107,6 +109,7 @@ impl Axis {
             label: label.into(),
             unit,
             log: false,
+            reach: 0.0,
         }
     }
 

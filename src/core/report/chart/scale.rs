@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Axis, Unit};
 use crate::core::text::duration::{DAY, HOUR, MINUTE, YEAR};
-use crate::core::text::readable;
+use crate::core::text::readable::{self, round_step};
 
 const MOST_INTERVALS: f64 = 5.0;
 /// Ticks of a log axis stay this far apart, as a share of its length.
@@ -44,7 +44,7 @@ impl Scale {
                 .copied()
                 .filter(|value| value.is_normal() && *value > 0.0)
         };
-        let most = positive().reduce(f64::max).unwrap_or(1.0);
+        let most = positive().reduce(f64::max).unwrap_or(1.0).max(axis.reach);
         let least = positive().reduce(f64::min).unwrap_or(1.0);
         let (low, high) = match (axis.unit, axis.log) {
             (Unit::Chance, _) => (0.0, 1.0),
@@ -159,14 +159,4 @@ impl Scale {
             label: format!("{}{space}{name}", readable::large(value / unit, 4)),
         }
     }
-}
-
-/// The least of 1, 2 or 5 times a power of ten that is at least `least`.
-fn round_step(least: f64) -> f64 {
-    let decade = libm::exp10(libm::log10(least).floor());
-    let steps = [1.0, 2.0, 5.0].map(|multiple| multiple * decade);
-    steps
-        .into_iter()
-        .find(|&step| step >= least)
-        .unwrap_or(10.0 * decade)
 }

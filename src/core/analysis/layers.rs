@@ -1,0 +1,131 @@
+//! Callers one above another, each retrying. One attempt of a layer is a whole request of the next.
+//!
+//! No deadline is passed down, so a layer goes on retrying after its caller has given up. Failures
+//! at the bottom are independent.
+
+use crate::core::float::at_most;
+use crate::core::policy::Policy;
+use crate::core::schedule::{Ending, Schedule};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Stack {
+    /// From the top, nearest the user.
+    pub layers: Vec<Policy>,
+    /// Each layer's retries as a share of its requests, if that is limited.
+    pub budget: Option<f64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Load {
+    /// Requests at the bottom, for one user action.
+    pub requests: f64,
+    pub success: f64,
+}
+
+/// A layer whose caller gives up before it can finish.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Orphan {
+    /// From 0 at the top.
+    pub layer: usize,
+    pub needs: f64,
+    pub gets: f64,
+}
+
+/// The most attempts that a policy makes: infinite if nothing known bounds them.
+pub fn most_attempts(policy: &Policy) -> f64 {
+    let retries = match Schedule::of(policy).map(|schedule| schedule.ending) {
+        Ok(Ending::TimeLimit {
+            most: Some(most), ..
+        }) => Some(most),
+        _ => policy.retries,
+    };
+    retries.map_or(f64::INFINITY, |retries| f64::from(retries) + 1.0)
+}
+
+impl Stack {
+    /// The same stack where only this layer retries.
+    pub fn retrying_only(&self, layer: usize) -> Self {
+        let keep = |(place, policy): (usize, &Policy)| {
+            if place == layer {
+                policy.clone()
+            } else {
+                Policy {
+                    time_limit: None,
+                    ..policy.clone()
+                }
+                .retrying(0)
+            }
+        };
+        Self {
+            layers: self.layers.iter().enumerate().map(keep).collect(),
+            budget: self.budget,
+        }
+    }
+
+    /// What is to be expected when each request at the bottom fails with this chance. At 1 it is
+    /// the most there can be; under a budget, the most that can be kept up.
+    pub fn load(&self, failure: f64) -> Load {
+        let one_up = |below: Load, policy: &Policy| {
+            let most = most_attempts(policy);
+            // The sum of a geometric series, in a form that keeps its digits when success is rare.
+            let attempts = match below.success {
+                0.0 => most,
+                success => -libm::expm1(most * libm::log1p(-success)) / success,
+            };
+            let attempts = self
+                .budget
+                .map_or(attempts, |budget| attempts.min(1.0 + budget));
+            let success = if below.success == 0.0 {
+                0.0
+            } else {
+                (below.success * attempts).min(1.0)
+            };
+            Load {
+                requests: below.requests * attempts,
+                success,
+            }
+        };
+        self.layers.iter().rfold(
+            Load {
+                requests: 1.0,
+                success: 1.0 - failure,
+            },
+            one_up,
+        )
+    }
+
+    /// The longest that each layer can take, from the top. Infinite if it has no end in sight.
+    pub fn worst_elapsed(&self) -> Vec<f64> {
+        let mut elapsed: Vec<f64> = Vec::new();
+        for policy in self.layers.iter().rev() {
+            let attempt = elapsed
+                .last()
+                .copied()
+                .into_iter()
+                .chain(policy.timeout)
+                .reduce(f64::min)
+                .unwrap_or(0.0);
+            let schedule = Some(attempt)
+                .filter(|attempt| attempt.is_finite())
+                .and_then(|attempt| Schedule::with_attempts_taking(policy, attempt).ok());
+            let worst = schedule
+                .and_then(|schedule| schedule.total)
+                .map(|total| total.max_elapsed);
+            elapsed.push(policy.cut_off(worst.unwrap_or(f64::INFINITY)));
+        }
+        elapsed.reverse();
+        elapsed
+    }
+
+    pub fn orphans(&self) -> Vec<Orphan> {
+        let elapsed = self.worst_elapsed();
+        let orphan = |(layer, caller): (usize, &Policy)| {
+            let (needs, gets) = (
+                *elapsed.get(layer)?,
+                caller.cut_off(caller.timeout.unwrap_or(f64::INFINITY)),
+            );
+            (!at_most(needs, gets)).then_some(Orphan { layer, needs, gets })
+        };
+        (1..).zip(&self.layers).filter_map(orphan).collect()
+    }
+}

@@ -1,0 +1,132 @@
+//! All that a run depends on, but for its seed.
+
+use crate::core::policy::Policy;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Setup {
+    pub arrivals: Arrivals,
+    /// Its timeout is how long a client waits for an answer.
+    pub policy: Policy,
+    /// Callers one above another, each on the policy. An attempt at one is a request at the next.
+    pub layers: u32,
+    pub guard: Guard,
+    /// Each request picks one of so many client instances at random.
+    pub instances: u32,
+    /// An instance, with its guard, is replaced after so many requests.
+    pub life: Option<u32>,
+    pub server: Server,
+    pub outage: Option<Outage>,
+    pub duration: f64,
+    /// The width of a bin of the timeline.
+    pub bin: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Arrivals {
+    /// So many requests at time 0.
+    Burst(u32),
+    /// A Poisson stream of so many a second, which may change once, at a time, to another rate.
+    Stream {
+        rate: f64,
+        change: Option<(f64, f64)>,
+    },
+}
+
+/// What an instance consults before it retries. It keeps the settings of every kind, so that
+/// another kind can be tried with the same ones.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Guard {
+    pub kind: GuardKind,
+    /// Tokens earned each time, or the share of attempts that may be retries.
+    pub ratio: f64,
+    pub tokens: f64,
+    pub starts_full: bool,
+    /// How far back a share looks. `None` is the instance's whole life.
+    pub window: Option<f64>,
+    /// The share of failures, among the last 100 outcomes, at which a breaker trips.
+    pub threshold: f64,
+    pub least_samples: u32,
+    pub cool_down: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum GuardKind {
+    None,
+    BucketPerRequest,
+    BucketPerSuccess,
+    Share,
+    /// Blocks retries while it is tripped.
+    RetryBreaker,
+    /// Blocks everything for the cool-down, and then forgets all that it saw.
+    Breaker,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Server {
+    /// Attempts a second. With `None` every answer is instant.
+    pub capacity: Option<f64>,
+    pub workers: u32,
+    /// Whether service times are exponential rather than fixed.
+    pub varies: bool,
+    /// How many may wait. One more is rejected at once, at no cost.
+    pub queue_limit: Option<u32>,
+    pub last_in_first_out: bool,
+    pub discard: Discard,
+    /// The chance that an attempt fails, whatever else is going on.
+    pub failure: f64,
+}
+
+/// What a server throws away as it takes work from its queue.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Discard {
+    Nothing,
+    /// Work whose client has stopped waiting.
+    Expired,
+    /// Work that cannot be finished before its client stops waiting.
+    Hopeless,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Outage {
+    pub start: f64,
+    pub end: f64,
+    pub mode: OutageMode,
+}
+
+/// What becomes of an attempt that is sent during the outage.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum OutageMode {
+    Reject,
+    Lose,
+    /// It is delivered when the outage ends.
+    Hold,
+}
+
+impl Setup {
+    /// How many requests are to be expected in all.
+    pub fn expected_requests(&self) -> f64 {
+        match self.arrivals {
+            Arrivals::Burst(clients) => clients.into(),
+            Arrivals::Stream { rate, change } => {
+                let (at, later) = change.map_or((self.duration, 0.0), |(at, later)| {
+                    (at.min(self.duration), later)
+                });
+                rate * at + later * (self.duration - at)
+            }
+        }
+    }
+
+    /// When the last disturbance ends: the outage, or a change of load after it.
+    pub fn calm_from(&self) -> Option<f64> {
+        let change = match self.arrivals {
+            Arrivals::Stream { change, .. } => change.map(|(at, _)| at),
+            Arrivals::Burst(_) => None,
+        };
+        let ends = self
+            .outage
+            .map(|outage| outage.end)
+            .into_iter()
+            .chain(change.filter(|&at| at < self.duration));
+        ends.reduce(f64::max)
+    }
+}

@@ -1,0 +1,135 @@
+//! The fields of the Layers tab. Layer 1 is nearest the user, and its keys start with `l1.`.
+
+use super::{Choice, Field, Form, Inputs, Reading, Section, generic};
+use crate::core::analysis::layers::most_attempts;
+use crate::core::libraries::{self, LISTINGS};
+use crate::core::policy::{MAX_RETRIES, Policy};
+use crate::core::text::{Refusal, duration, number, readable, tidy};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Layers {
+    pub policies: Vec<Policy>,
+    pub failure: f64,
+    pub budget: f64,
+}
+
+/// `own` is the page's policy.
+pub fn read(form: &mut Form, own: &Policy) -> Layers {
+    let counts = [
+        ("1", "1", 1),
+        ("2", "2", 2),
+        ("3", "3", 3),
+        ("4", "4", 4),
+        ("5", "5", 5),
+        ("6", "6", 6),
+    ];
+    let count = form.choose(
+        Field::new(
+            "layers",
+            "Layers of retries",
+            "3",
+            "Layer 1 is nearest the user.",
+        ),
+        &counts,
+    );
+    let mut share = |key: &str, label: &str, default: &str, hint: &str| {
+        form.read(Field::new(key, label, default, hint), |text| {
+            number::share(text, 1.0)
+        })
+    };
+    let failure = share(
+        "bottom_failure",
+        "Failure rate",
+        "50%",
+        "Of requests at the bottom.",
+    );
+    let budget = share(
+        "layer_budget",
+        "Budget",
+        "10%",
+        "To compare: retries as a share of each layer’s requests.",
+    );
+    let layer = |place: u32| {
+        form.under(&format!("l{place}."), &format!("layer {place}"), |form| {
+            form.begin(Section::open("Caller"));
+            read_layer(form, own)
+        })
+    };
+    Layers {
+        policies: (1..=count).map(layer).collect(),
+        failure,
+        budget,
+    }
+}
+
+fn read_layer(form: &mut Form, own: &Policy) -> Policy {
+    let listed = LISTINGS.iter().map(|listing| Choice {
+        group: listing.group,
+        ..Choice::new(listing.id, listing.name)
+    });
+    let choices = [
+        Choice::new("mine", "The page’s policy"),
+        Choice::new("generic", "A generic one"),
+    ]
+    .into_iter()
+    .chain(listed);
+    let field = Field::new(
+        "library",
+        "Waits",
+        "mine",
+        "A library runs at its defaults.",
+    );
+    let (policy, usual) = match form.choose_among(field, choices.collect()) {
+        0 => (own.clone(), "4 attempts"),
+        1 => return generic::read(form),
+        place => (
+            Reading::of(&Inputs::default(), |form| libraries::read(place - 2, form))
+                .value
+                .unwrap_or_else(|| own.clone()),
+            "",
+        ),
+    };
+    let retries = form.optional(
+        Field::new("calls", "Count", usual, "").placeholder("The policy’s"),
+        read_retries,
+    );
+    let policy = Policy {
+        retries: retries.or(policy.retries),
+        ..policy
+    };
+    let most = most_attempts(&policy);
+    let both = if most.is_finite() {
+        readable::retries_and_attempts(most as u32 - 1)
+    } else {
+        "No limit".into()
+    };
+    form.remark(
+        "calls",
+        &format!("{both}. Type “3 attempts” or “2 retries”; a bare number is attempts."),
+    );
+    let field = Field::new(
+        "timeout",
+        "Timeout",
+        "",
+        "For one attempt, which is all of the layer below.",
+    )
+    .placeholder("The policy’s");
+    Policy {
+        timeout: form.optional(field, duration::positive).or(policy.timeout),
+        ..policy
+    }
+}
+
+fn read_retries(text: &str) -> Result<u32, Refusal> {
+    let text = tidy(text);
+    let (digits, noun) = text.split_at(text.find(['r', 'a', 't', 'c']).unwrap_or(text.len()));
+    match noun {
+        "retry" | "retries" => number::count(digits, MAX_RETRIES),
+        "" | "attempt" | "attempts" | "tries" | "calls" => number::count(digits, MAX_RETRIES + 1)?
+            .checked_sub(1)
+            .ok_or(Refusal::NotPositive),
+        _ => Err(Refusal::Rule(
+            "Not a count. Type “3 attempts” or “2 retries”.".into(),
+        )),
+    }
+}

@@ -1,0 +1,170 @@
+//! What a stack of retrying callers sends to the service at its bottom.
+
+use super::{Block, Lane, Lanes, Tone};
+use crate::core::analysis::layers::{Orphan, Stack, most_attempts};
+use crate::core::form::layers::Layers;
+use crate::core::text::readable::{chance, duration, large, percent};
+
+/// More blocks than this run together.
+const MOST_BLOCKS: f64 = 150.0;
+
+pub fn report(
+    Layers {
+        policies,
+        failure,
+        budget,
+    }: Layers,
+) -> Vec<Block> {
+    let stack = Stack {
+        layers: policies,
+        budget: None,
+    };
+    let attempts: Vec<f64> = stack.layers.iter().map(most_attempts).collect();
+    let most = stack.load(1.0).requests;
+    let headline = match attempts.iter().position(|attempts| attempts.is_infinite()) {
+        Some(layer) => format!(
+            "Nothing bounds the requests at the bottom: layer {} has no count.",
+            layer + 1
+        ),
+        None => format!("One user action can send {} to the bottom.", requests(most)),
+    };
+    let product: Vec<String> = attempts
+        .iter()
+        .map(|&attempts| amount(attempts, 9))
+        .collect();
+    let rate = percent(failure);
+    let detail = format!(
+        "That is {} attempts. If {rate} fail there, expect {}. The user waits up to {}.",
+        product.join(" × "),
+        amount(stack.load(failure).requests, 3),
+        time(stack.worst_elapsed()[0]),
+    );
+
+    let orphans = stack.orphans();
+    let warning = |&Orphan { layer, needs, gets }: &Orphan| {
+        let detail = format!(
+            "It can take {}, and gets {}. What it does after that is wasted, and overlaps the caller’s retry.",
+            time(needs),
+            duration(gets)
+        );
+        Block::answer(
+            Tone::Bad,
+            format!(
+                "Layer {layer} gives up before layer {} can finish.",
+                layer + 1
+            ),
+            detail,
+        )
+    };
+
+    let row = |name: String, stack: Stack| {
+        let load = stack.load(failure);
+        let elapsed = time(stack.worst_elapsed()[0]);
+        // Success is certain only if nothing fails, or something never gives up.
+        let is_certain = failure == 0.0 || stack.load(1.0).requests.is_infinite();
+        let success = if is_certain {
+            load.success
+        } else {
+            load.success.min(0.9999)
+        };
+        vec![
+            name,
+            amount(
+                stack.load(1.0).requests,
+                if stack.budget.is_some() { 3 } else { 9 },
+            ),
+            amount(load.requests, 3),
+            chance(success),
+            elapsed,
+        ]
+    };
+    let head = vec![
+        "Retries".into(),
+        "Most requests".into(),
+        format!("Expected at {rate}"),
+        format!("Succeed at {rate}"),
+        "Worst elapsed".into(),
+    ];
+    let mut rows = vec![head, row("At every layer".into(), stack.clone())];
+    let several = (0..attempts.len()).filter(|_| attempts.len() > 1);
+    rows.extend(several.map(|layer| {
+        row(
+            format!("Only at layer {}", layer + 1),
+            stack.retrying_only(layer),
+        )
+    }));
+    rows.push(row(
+        format!("Within a {} budget at each", percent(budget)),
+        Stack {
+            budget: Some(budget),
+            ..stack.clone()
+        },
+    ));
+
+    let mut blocks = vec![Block::answer(Tone::Plain, headline, detail)];
+    blocks.extend(orphans.iter().map(warning));
+    blocks.extend([
+        Block::Lanes(fan_out(&attempts)),
+        Block::Table("The same stack, retrying less".into(), rows),
+        Block::note("This is arithmetic, not sampling. Failures are independent and, for the counts, instant; no deadline is passed down. Errors that depend on load, or always hit the same request, come closer to the most. A budget’s figures are for a steady stream, once any saved tokens are spent. A layer with a time limit is counted at the most attempts it allows."),
+    ]);
+    blocks
+}
+
+fn fan_out(attempts: &[f64]) -> Lanes {
+    let lane = |label: String, count: f64| {
+        let blocks = if count <= MOST_BLOCKS { count } else { 1.0 };
+        let gap = if blocks > 1.0 {
+            0.01_f64.min(0.2 / blocks)
+        } else {
+            0.0
+        };
+        Lane::new(
+            label,
+            0.0,
+            (0..blocks as u32)
+                .map(|k| (f64::from(k) / blocks + gap, f64::from(k + 1) / blocks - gap)),
+        )
+    };
+    let sent = attempts.iter().scan(1.0, |sent, attempts| {
+        *sent *= attempts;
+        Some(*sent)
+    });
+    let layers = (1..)
+        .zip(sent)
+        .map(|(layer, sent)| lane(format!("Layer {layer} sends {}", requests(sent)), sent));
+    Lanes {
+        title: "The fan-out when everything fails".into(),
+        key: "Each block is a request, under the one that caused it.".into(),
+        lanes: [lane("One user action".into(), 1.0)]
+            .into_iter()
+            .chain(layers)
+            .collect(),
+        ticks: Vec::new(),
+        limit: None,
+    }
+}
+
+fn amount(count: f64, digits: usize) -> String {
+    if count.is_finite() {
+        large(count, digits)
+    } else {
+        "no limit".into()
+    }
+}
+
+fn requests(count: f64) -> String {
+    match count {
+        1.0 => "1 request".into(),
+        f64::INFINITY => "requests without end".into(),
+        _ => format!("{} requests", large(count, 9)),
+    }
+}
+
+fn time(seconds: f64) -> String {
+    if seconds.is_finite() {
+        duration(seconds)
+    } else {
+        "an unbounded time".into()
+    }
+}

@@ -1,0 +1,41 @@
+//! The Fleet tab: what many clients do to one server, and what would fix it.
+
+use leptos::prelude::*;
+
+use super::State;
+use super::card::Card;
+use super::download::{Download, Source};
+use super::report::Report;
+use crate::core::form::{Edit, Form, Reading, fleet, setup};
+use crate::core::job::Job;
+
+fn read(form: &mut Form) {
+    setup::with_own_policy(form, fleet::read);
+}
+
+#[component]
+pub fn FleetTab() -> impl IntoView {
+    let state = expect_context::<State>();
+    let disabled = Signal::derive(move || {
+        state.is_stale() || Reading::of(&state.inputs.read(), read).value.is_none()
+    });
+    let wants_fix =
+        Memo::new(move |_| Reading::of(&state.inputs.read(), fleet::read_fix).value == Some(true));
+    let toggle = move |_| {
+        state.edit(vec![Edit::set(
+            fleet::FIX_KEY,
+            if wants_fix.get() { "no" } else { "yes" },
+        )])
+    };
+    view! {
+        <Card title="What does a fleet of clients do to the server?" reader=read job=Job::Fleet>
+            <div class="toolbar">
+                <button type="button" class="primary" aria-expanded=move || wants_fix.get().to_string() on:click=toggle>
+                    "What would fix it?"
+                </button>
+                <Download label="Download timeline" file_name="backoff-timeline.csv" source=Source::Worker(Job::Timeline) disabled />
+            </div>
+            {move || wants_fix.get().then(|| view! { <Report job=Job::Remedies /> })}
+        </Card>
+    }
+}

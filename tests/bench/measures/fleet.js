@@ -1,0 +1,105 @@
+import { execFileSync } from "node:child_process";
+import { median } from "../statistics.js";
+import { open } from "../subjects.js";
+import { medianOf, peerKeystroke } from "./odds.js";
+
+const FLEET = { retries: 8, more: "&view=fleet&seeds=1" };
+const TRIALS = 2000;
+const REPEATS = 3;
+
+/**
+ * Runs a case in a fresh worker of its own, so that its time and memory are its alone.
+ * @param {import("playwright-core").Page} page one that has started a worker, which tells the script's address
+ * @param {string} link
+ * @returns {Promise<{ms: number, megabytes: number, blocks: object[]}>}
+ */
+async function inWorker(page, link) {
+  const started = page.waitForEvent("worker");
+  const result = await page.evaluate(
+    async ([script, inputs]) => {
+      const worker = (window.benchWorker = new Worker(script));
+      const next = (isWanted) =>
+        new Promise((resolve) => (worker.onmessage = ({ data }) => isWanted(data) && resolve(data)));
+      await next(() => true);
+      const startedAt = performance.now();
+      worker.postMessage({ job: "Fleet", inputs });
+      const reply = await next((data) => data.Report ?? data.Refused);
+      if (reply.Refused) throw new Error(reply.Refused.headline);
+      return { ms: performance.now() - startedAt, blocks: reply.Report };
+    },
+    [page.workers()[0].url(), [...new URLSearchParams(link)]],
+  );
+  // Wasm memory never shrinks, so its size now is its peak.
+  const bytes = await (await started).evaluate("wasm_bindgen.initSync().memory.buffer.byteLength");
+  await page.evaluate(() => window.benchWorker.terminate());
+  const { headline } = result.blocks[0].Answer[1];
+  if (headline.startsWith("Partial")) throw new Error(`${link}: ${headline}`);
+  return { ...result, megabytes: bytes / 1e6 };
+}
+
+/** @type {typeof inWorker} with the median time */
+async function repeated(page, link) {
+  const runs = [];
+  while (runs.length < REPEATS) runs.push(await inWorker(page, link));
+  return { ...runs[0], ms: median(runs.map((run) => run.ms)) };
+}
+
+/** @type {(command: string) => number} the calls that it prints last, over the CPU seconds that it used */
+function peerCallsPerSecond(command) {
+  const lines = execFileSync("bash", ["-c", `(${command}) && times`], { encoding: "utf8" }).trim().split("\n");
+  const seconds = [...lines.at(-1).matchAll(/(\d+)m([\d.]+)s/g)].reduce((sum, [, m, s]) => sum + 60 * m + Number(s), 0);
+  const calls = Number(lines.at(-3));
+  if (!(calls > 0)) throw new Error("--simulator must print the number of calls that it simulated, as its last line.");
+  return calls / seconds;
+}
+
+/** @type {(page: import("playwright-core").Page, command?: string) => Promise<import("../report.js").Row[]>} */
+async function contention(page, command) {
+  const { ms, blocks } = await repeated(page, `scenario=contention&trials=${TRIALS}`);
+  const means = blocks.find((block) => block.Chart).Chart.series.flatMap((series) => series.points);
+  const ours = (means.reduce((sum, point) => sum + point.mean, 0) * TRIALS) / (ms / 1000);
+  const rows = [{ label: "Contention: calls a second, on one thread", value: ours, unit: "" }];
+  if (!command) return rows;
+  const theirs = peerCallsPerSecond(command);
+  return [
+    ...rows,
+    { label: "The other simulator: calls a CPU second", value: theirs, unit: "" },
+    { label: "  ours over theirs", value: ours / theirs, unit: "x", target: { atLeast: 50 } },
+  ];
+}
+
+/** @type {(page: import("playwright-core").Page, label: string, small: string, large: string) => Promise<import("../report.js").Row[]>} */
+async function tenfold(page, label, small, large) {
+  const [one, ten] = [await repeated(page, small), await repeated(page, large)];
+  return [
+    { label, value: ten.ms, unit: "ms" },
+    { label: "  time over that of a tenth", value: ten.ms / one.ms, unit: "x", target: { atMost: 15 } },
+    { label: "  peak memory", value: ten.megabytes, unit: "MB" },
+    { label: "  peak memory of a tenth", value: one.megabytes, unit: "MB" },
+  ];
+}
+
+/** @type {import("../main.js").Measure} */
+export async function fleet(run) {
+  let load = 270;
+  const editLoad = (page) => page.evaluate((text) => window.probe.timeReport(".plot", "#field-load", text), String(++load));
+  const [ms, peerMs] = [await medianOf(run, FLEET, editLoad), await peerKeystroke(run)];
+  const rows = [{ label: "Metastable: an edit to redrawn charts, first seed", value: ms, unit: "ms" }];
+  if (peerMs) rows.push({ label: "  over the peer's keystroke to table", value: ms / peerMs, unit: "x", target: { atMost: 1 } });
+
+  const page = await open(run.browser, run.planner, FLEET);
+  await page.locator(".plot").first().waitFor();
+  const steady = "seeds=1&down_for=&duration=";
+  const burst = "seeds=1&policy=mine&cap=30&retries=5&jitter=full&arrivals=burst&capacity=&down_at=0&down_mode=reject&clients=";
+  rows.push(
+    ...(await contention(page, run.options.simulator)),
+    ...(await tenfold(page, "A steady stream for 20,000 s", `${steady}2000`, `${steady}20000`)),
+    ...(await tenfold(page, "A burst of 1,000,000 clients", `${burst}100000`, `${burst}1000000`)),
+  );
+  await page.close();
+  return {
+    title: "The fleet simulator",
+    rows,
+    notes: [`Runs in a fresh worker are medians of ${REPEATS}, by the wall clock. "About ten times" is taken as at most 15.`],
+  };
+}

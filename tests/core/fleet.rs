@@ -1,0 +1,188 @@
+//! The simulator's laws, and what the Fleet tab says.
+
+use backoff_planner::core::fleet::{Outcome, Setup, run};
+use backoff_planner::core::form::fleet::{Model, read};
+use backoff_planner::core::form::setup::with_own_policy;
+use backoff_planner::core::form::{Reading, link};
+use backoff_planner::core::job::{Job, Reply, Request};
+use proptest::prelude::*;
+use proptest::sample::select;
+
+use crate::support::{
+    any_policy_link, assert_says, field, file_of, inputs, plan, seeded, words_of,
+};
+
+pub fn setup(link: &str) -> Setup {
+    match Reading::of(&inputs(link), |form| with_own_policy(form, read))
+        .accepted()
+        .expect(link)
+        .model
+    {
+        Model::Queue(setup) => *setup,
+        Model::Contention { .. } => panic!("{link} has no queue"),
+    }
+}
+
+pub fn outcome(link: &str) -> Outcome {
+    run(&setup(link), 1, &mut |_| {})
+}
+
+#[test]
+fn a_verdict_follows_from_the_runs() {
+    let cases = [
+        (
+            "",
+            "Never recovers: 560 attempts a second against a capacity of 300. 0 of 5 seeds recovered.",
+        ),
+        ("load=100", "Recovers after about 1"),
+        ("capacity=1000/s", "5 of 5 seeds recovered"),
+        (
+            "guard=bucket&ratio=5%25&duration=200",
+            "Has not recovered by the end of the run",
+        ),
+        ("down_for=1&duration=100&seeds=10", "On a knife edge"),
+        (
+            "down_for=&load=400&duration=60",
+            "Cannot keep up: 800 attempts a second against a capacity of 300.",
+        ),
+        (
+            "scenario=waves",
+            "Every one of 1,000 clients succeeds, the last after about 31 s. They send 6,000 attempts, with up to 1,000 retries in 100 ms.",
+        ),
+        (
+            "scenario=budget",
+            "A 10% budget, earned per request: 1.1 times the load",
+        ),
+        ("scenario=breaker", "of instances trip"),
+        (
+            "scenario=contention",
+            "With 100 clients, “Full” makes the fewest calls",
+        ),
+        (
+            "scenario=contention&clients=10&trials=1000",
+            "“Decorrelated” makes the fewest calls",
+        ),
+        (
+            "scenario=reconnect&policy=mine&library=ky",
+            "Running your policy",
+        ),
+    ];
+    for (link, sentence) in cases {
+        assert_says(&words_of(Job::Fleet, link), sentence);
+    }
+}
+
+#[test]
+fn remedies_are_ranked_and_a_ten_percent_budget_is_no_rescue() {
+    let words = words_of(Job::Remedies, "seeds=2");
+    assert_says(&words, "does best: it recovers at once");
+    assert_says(&words, "The retries make this worse.");
+    let place = |row: &str| {
+        words
+            .find(row)
+            .unwrap_or_else(|| panic!("{row} is not in {words}"))
+    };
+    assert!(place("A queue limit of 150 | 2 of 2") < place("No retries | 2 of 2"));
+    assert!(place("No retries | 2 of 2") < place("A 10% budget, earned per request | 0 of 2"));
+}
+
+#[test]
+fn the_timeline_counts_each_bin() {
+    // Three clients fail at 0 and 1 s, and succeed at 3 s, a second apart.
+    let csv = file_of(
+        Job::Timeline,
+        "scenario=waves&clients=3&down_for=2&duration=7&bin=1&capacity=1",
+    );
+    let lines: Vec<&str> = csv.lines().collect();
+    assert_eq!(
+        lines,
+        [
+            "time_s,requests,attempts,successes,queue",
+            "0,3,3,0,0",
+            "1,0,3,0,0",
+            "2,0,0,0,0",
+            "3,0,3,0,2",
+            "4,0,0,1,1",
+            "5,0,0,1,0",
+            "6,0,0,1,0"
+        ]
+    );
+}
+
+#[test]
+fn the_first_seed_is_drawn_before_the_others_are_run() {
+    let mut replies = Vec::new();
+    Request {
+        job: Job::Fleet,
+        inputs: inputs("duration=50"),
+    }
+    .run(&mut |reply| replies.push(reply));
+    let draft = replies
+        .iter()
+        .position(|reply| matches!(reply, Reply::Draft(_)))
+        .unwrap();
+    assert_eq!(
+        (&replies[draft - 1], replies.last()),
+        (&Reply::Progress(0.2), Some(&Reply::Progress(1.0)))
+    );
+}
+
+#[test]
+fn too_much_work_is_refused_or_stopped_and_marked() {
+    assert_says(
+        &field(&inputs("load=1e6"), "load")
+            .refusal
+            .unwrap()
+            .to_string(),
+        "over 20 million requests",
+    );
+    // A bare @retry never waits, so the clock never reaches the outage's end.
+    let spinning = "scenario=metastable&down_mode=reject&load=1&policy=mine&library=tenacity";
+    assert_says(
+        &words_of(Job::Fleet, spinning),
+        "Partial: the run was stopped",
+    );
+}
+
+#[test]
+fn another_scenario_starts_from_its_own_settings() {
+    let edited = inputs("load=5&policy=mine&retries=1");
+    let link = link::write(&edited.with(field(&edited, "scenario").edits_for("budget"))).unwrap();
+    assert!(
+        link.ends_with("&retries=1&jitter=none&scenario=budget&policy=mine"),
+        "{link}"
+    );
+}
+
+proptest! {
+    #![proptest_config(seeded(150))]
+
+    #[test]
+    fn every_request_is_accounted_for_and_successes_stay_within_capacity(
+        policy in any_policy_link(4),
+        arrivals in select(&["arrivals=burst&clients=300", "load=40", "load=150"][..]),
+        guard in select(&["none", "bucket", "success-bucket", "share", "retry-breaker", "breaker"][..]),
+        server in select(&["queue=0", "queue=20&order=lifo", "drop=hopeless", "drop=expired&failure=0.3", "depth=2", "life=3&instances=4"][..]),
+        mode in select(&["reject", "lose", "hold"][..]),
+    ) {
+        let link = format!("{policy}&policy=mine&{arrivals}&guard={guard}&{server}&down_mode={mode}&capacity=50&down_at=2&down_for=3&duration=20&bin=1");
+        let outcome = outcome(&link);
+        prop_assert_eq!(outcome.requests, outcome.successes + outcome.gave_up + outcome.unfinished);
+        let bins = &outcome.timeline.bins;
+        prop_assert_eq!(bins.iter().map(|bin| u64::from(bin.attempts)).sum::<u64>(), outcome.attempts);
+        prop_assert!(bins.iter().all(|bin| bin.successes <= 50));
+        prop_assert_eq!(&outcome, &self::outcome(&link));
+    }
+
+    #[test]
+    fn one_client_alone_waits_within_the_schedule(policy in any_policy_link(10), seed: u64) {
+        let rows = plan(&policy).schedule.rows;
+        for row in rows.iter().filter(|row| row.total.min > 0.0 && row.total.max < 1e8) {
+            // It succeeds at its first retry after the outage, if that is one that it is sure to make.
+            let link = format!("{policy}&policy=mine&scenario=waves&clients=1&down_for={:e}&duration=2e9", row.total.min * 0.999);
+            let time = run(&setup(&link), seed, &mut |_| {}).last_success.unwrap();
+            let fits = |row: &backoff_planner::core::schedule::Row| row.total.min * (1.0 - 1e-9) <= time && time <= row.total.max * (1.0 + 1e-9);
+            prop_assert!(rows[..row.retry as usize].iter().any(fits), "{link}: {time}");
+        }
+    }
+}

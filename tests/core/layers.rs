@@ -1,0 +1,100 @@
+use backoff_planner::core::analysis::layers::Stack;
+use backoff_planner::core::job::Job;
+use backoff_planner::core::policy::Policy;
+
+use crate::fleet::outcome;
+use crate::support::{assert_near, assert_says, reference, words_of};
+
+#[test]
+fn the_nested_questions_are_answered() {
+    let cases = reference("questions.json");
+    let nested: Vec<_> = cases
+        .iter()
+        .filter(|case| case["kind"] == "nested")
+        .collect();
+    assert_eq!(nested.len(), 3);
+    for case in nested {
+        let layers = case["input"]["layers"].as_array().unwrap();
+        let count = |(place, layer): (usize, &serde_json::Value)| {
+            let (noun, count) = layer.as_object().unwrap().iter().next().unwrap();
+            format!("&l{place}.calls={count} {noun}")
+        };
+        let link = format!(
+            "layers={}{}",
+            layers.len(),
+            (1..).zip(layers).map(count).collect::<String>()
+        );
+        for (name, count) in case["expected"].as_object().unwrap() {
+            let (link, words) = match name.as_str() {
+                "requests" => (link.clone(), format!("can send {count} requests")),
+                "without_inner_layer" => (link.clone(), format!("Only at layer 1 | {count} |")),
+                _ => (
+                    link.replace("5 retries", "5 attempts"),
+                    format!("can send {count} requests"),
+                ),
+            };
+            assert_says(&words_of(Job::Layers, &link), &words);
+        }
+    }
+}
+
+#[test]
+fn the_answer_has_the_most_the_expected_and_the_worst_time() {
+    // Each layer waits 1 + 2 + 4 s around four attempts: 7, 35 and 147 s.
+    let words = words_of(Job::Layers, "");
+    assert_says(
+        &words,
+        "One user action can send 64 requests to the bottom. That is 4 × 4 × 4 attempts. If 50% fail there, expect 2. The user waits up to 2 min 27 s.",
+    );
+    assert_says(&words, "Only at layer 3 | 4 | 1.88 | 93.8% | 7 s");
+    assert_says(&words, "Within a 10% budget at each | 1.33 | 1.33 | 66.6%");
+
+    assert_says(
+        &words_of(
+            Job::Layers,
+            "layers=2&l1.library=generic&l1.retries=1&l2.library=openai",
+        ),
+        "2 × 3 attempts",
+    );
+    assert_says(
+        &words_of(Job::Layers, "l2.library=temporal"),
+        "layer 2 has no count",
+    );
+}
+
+#[test]
+fn a_caller_that_gives_up_too_soon_is_named() {
+    // Layer 2 takes 4 × 2 + 7 s.
+    let words = words_of(Job::Layers, "layers=2&l1.timeout=10&l2.timeout=2");
+    assert_says(
+        &words,
+        "Layer 1 gives up before layer 2 can finish. It can take 15 s, and gets 10 s.",
+    );
+    assert_says(&words, "The user waits up to 47 s.");
+    assert!(
+        !words_of(Job::Layers, "layers=2&l1.timeout=15&l2.timeout=2").contains("gives up before")
+    );
+}
+
+#[test]
+fn the_arithmetic_agrees_with_the_simulator() {
+    for (failure, budget) in [
+        (1.0, None),
+        (0.9, None),
+        (0.4, None),
+        (1.0, Some(0.1)),
+        (0.6, Some(0.1)),
+    ] {
+        let load = Stack {
+            layers: vec![Policy::constant(0.01).retrying(2); 3],
+            budget,
+        }
+        .load(failure);
+        let guard = budget.map_or("none", |_| "bucket");
+        let simulated = outcome(&format!(
+            "scenario=budget&depth=3&failure={failure}&guard={guard}&change_at=30&load_after=0&duration=60"
+        ));
+        assert_near(simulated.attempts_per_request(), load.requests, 0.02);
+        assert_near(simulated.success_share(), load.success, 0.02);
+    }
+}
