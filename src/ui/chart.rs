@@ -107,7 +107,8 @@ fn picture(drawing: &Drawing) -> impl IntoView + use<> {
         .map(|stroke| view! { <path class=stroke.class.clone() d=stroke.path.clone() /> });
     let marks = drawing.marks.iter().map(|mark| {
         let class = match (mark.x > 0.7, mark.y > 0.9) {
-            (true, _) => "mark below before",
+            (true, true) => "mark below before",
+            (true, _) => "mark before",
             (_, true) => "mark below",
             _ => "mark",
         };

@@ -127,9 +127,11 @@ export function installProbe({ field, table, unit, debounceMs }) {
       const before = shown();
       const input = document.querySelector(other ?? field);
       input.value = text ?? nextDelay();
-      const changed = new Promise((resolve) => {
+      const changed = new Promise((resolve, reject) => {
+        setTimer(() => reject(new Error(`No report followed the edit of ${input.id}.`)), 6 * PATIENCE_MS);
         new MutationObserver((_, observer) => {
-          if (shown() === before) return;
+          // Figures given to few digits can come back unchanged.
+          if (shown() === before && document.querySelector("[aria-busy=true]")) return;
           observer.disconnect();
           resolve();
         }).observe(document, EVERY_CHANGE);

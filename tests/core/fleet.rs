@@ -51,7 +51,7 @@ fn a_verdict_follows_from_the_runs() {
         ),
         (
             "scenario=budget",
-            "A 10% budget, earned per request: 1.1 times the load",
+            "A 10% budget, earned per request: 1.1× the load",
         ),
         ("scenario=breaker", "of instances trip"),
         (

@@ -44,7 +44,7 @@ fn the_answer_has_the_most_the_expected_and_the_worst_time() {
     let words = words_of(Job::Layers, "");
     assert_says(
         &words,
-        "One user action can send 64 requests to the bottom. That is 4 × 4 × 4 attempts. If 50% fail there, expect 2. The user waits up to 2 min 27 s.",
+        "One user action can send 64 requests to the bottom. That is 4 × 4 × 4 attempts. If 50% of them fail, expect 2. The user waits up to 2 min 27 s.",
     );
     assert_says(&words, "Only at layer 3 | 4 | 1.88 | 93.8% | 7 s");
     assert_says(&words, "Within a 10% budget at each | 1.33 | 1.33 | 66.6%");

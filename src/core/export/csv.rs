@@ -1,6 +1,5 @@
-//! CSV files, to RFC 4180.
-
-use ::csv::{Terminator, WriterBuilder};
+//! CSV files, to RFC 4180. Every field is a number or a name of ours, so none needs quoting. The
+//! csv crate would add 16 kB to the first download, since it links std's float parser.
 
 use crate::core::fleet::{Bin, Timeline};
 use crate::core::plan::Plan;
@@ -80,15 +79,8 @@ pub fn timeline(Timeline { width, bins }: &Timeline) -> String {
 }
 
 fn write(header: &[&str], records: impl Iterator<Item = Vec<String>>) -> String {
-    let mut writer = WriterBuilder::new()
-        .terminator(Terminator::CRLF)
-        .from_writer(Vec::new());
-    let header = header.iter().map(|&name| name.into()).collect();
-    for record in std::iter::once(header).chain(records) {
-        writer
-            .write_record(record)
-            .expect("records of equal length fit in memory");
-    }
-    let bytes = writer.into_inner().unwrap_or_default();
-    String::from_utf8_lossy(&bytes).into_owned()
+    let lines = records.map(|record| record.join(",") + "\r\n");
+    std::iter::once(header.join(",") + "\r\n")
+        .chain(lines)
+        .collect()
 }

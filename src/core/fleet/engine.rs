@@ -72,9 +72,7 @@ pub fn run(setup: &Setup, seed: u64, on_progress: &mut dyn FnMut(f64)) -> Outcom
         Arrivals::Burst(clients) => (0..clients).for_each(|_| fleet.arrive()),
         Arrivals::Stream { .. } => fleet.plan_arrival(),
     }
-    // An event that only rounding keeps short of the end belongs after it, as with any bin.
-    let end = setup.duration - 1e-9 * setup.bin;
-    while let Some((time, event)) = fleet.events.next().filter(|&(time, _)| time < end) {
+    while let Some((time, event)) = fleet.events.next() {
         fleet.advance_to(time);
         fleet.handle(event);
         fleet.outcome.events += 1;
@@ -99,7 +97,8 @@ impl<'a> Fleet<'a> {
             waits: WaitTable::new(&setup.policy),
             random: Pcg32::seed_from_u64(seed),
             now: 0.0,
-            events: Events::new(),
+            // An event that only rounding keeps short of the end belongs after it, as with any bin.
+            events: Events::until(setup.duration - 1e-9 * setup.bin),
             requests: Vec::new(),
             vacant: Vec::new(),
             instances: (0..setup.instances * setup.layers).map(|_| None).collect(),

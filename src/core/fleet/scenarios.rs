@@ -37,8 +37,8 @@ pub const SCENARIOS: [Scenario; 6] = [
     Scenario {
         kind: Kind::Metastable,
         id: "metastable",
-        name: "An outage that does not end",
-        about: "A busy server stalls for a while, and then meets the backlog.",
+        name: "Metastable overload",
+        about: "A busy server stalls, and then meets its backlog.",
         policy: || Policy::constant(0.0).retrying(1),
         policy_in_words: "2 attempts, with no wait",
         defaults: &[
@@ -71,7 +71,7 @@ pub const SCENARIOS: [Scenario; 6] = [
     Scenario {
         kind: Kind::Reconnect,
         id: "reconnect",
-        name: "WebSockets reconnecting",
+        name: "WebSocket reconnects",
         about: "A function reaches its time limit. The cut-off is each client’s first failure.",
         policy: || Policy::exponential(1.0, 2.0).capped(30.0),
         policy_in_words: "no limit on attempts, from 1 s, doubling up to 30 s, with no jitter",
@@ -104,7 +104,7 @@ pub const SCENARIOS: [Scenario; 6] = [
     Scenario {
         kind: Kind::Breaker,
         id: "breaker",
-        name: "Breakers on short-lived instances",
+        name: "Circuit breakers",
         about: "Each instance sees a few requests, as a serverless function does.",
         policy: quick,
         policy_in_words: QUICK,
@@ -122,7 +122,7 @@ pub const SCENARIOS: [Scenario; 6] = [
     Scenario {
         kind: Kind::Contention,
         id: "contention",
-        name: "Contention for one record",
+        name: "Contention",
         about: "AWS’s experiment: every client needs one write to win.",
         policy: || Policy::exponential(0.01, 2.0).capped(2.0),
         policy_in_words: "no limit on attempts, from 10 ms, doubling up to 2 s",

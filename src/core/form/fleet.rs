@@ -52,13 +52,13 @@ pub fn read(form: &mut Form, own: &Policy) -> Case {
         choices,
     )];
     form.remark("scenario", scenario.about);
-    let hint = format!("The scenario’s: {}.", scenario.policy_in_words);
+    let hint = "Mine is the one in the Policy panel.";
     let choices = [
         ("scenario", "The scenario’s policy", false),
-        ("mine", "My policy, from the Policy panel", true),
+        ("mine", "My policy", true),
     ];
     let is_own_policy = form.choose(
-        Field::new(POLICY_KEY, "Clients follow", "scenario", &hint),
+        Field::new(POLICY_KEY, "Clients follow", "scenario", hint),
         &choices,
     );
     let policy = if is_own_policy {
@@ -159,7 +159,7 @@ impl Fields<'_, '_> {
         ];
         let mode = self.choose(
             "down_mode",
-            "Calls in it are",
+            "Calls in the outage are",
             "The kind of outage changes the outcome.",
             &modes,
         );

@@ -34,7 +34,7 @@ pub fn report(
         .collect();
     let rate = percent(failure);
     let detail = format!(
-        "That is {} attempts. If {rate} fail there, expect {}. The user waits up to {}.",
+        "That is {} attempts. If {rate} of them fail, expect {}. The user waits up to {}.",
         product.join(" × "),
         amount(stack.load(failure).requests, 3),
         time(stack.worst_elapsed()[0]),

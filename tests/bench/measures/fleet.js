@@ -19,7 +19,10 @@ async function inWorker(page, link) {
     async ([script, inputs]) => {
       const worker = (window.benchWorker = new Worker(script));
       const next = (isWanted) =>
-        new Promise((resolve) => (worker.onmessage = ({ data }) => isWanted(data) && resolve(data)));
+        new Promise((resolve, reject) => {
+          worker.onmessage = ({ data }) => isWanted(data) && resolve(data);
+          worker.onerror = (event) => reject(new Error(event.message));
+        });
       await next(() => true);
       const startedAt = performance.now();
       worker.postMessage({ job: "Fleet", inputs });

@@ -3,7 +3,7 @@
 
 use std::fmt::Write;
 
-use super::{Chart, Point, Scale, Series, Shape};
+use super::{Chart, Point, Scale, Series, Shape, Unit};
 
 const SIDE: f64 = 2000.0;
 pub const VIEW_BOX: &str = "0 0 2000 2000";
@@ -70,9 +70,15 @@ impl Drawing {
                 class: class.into(),
                 path,
             });
+            // Growth and outages crowd the left of a chart over time, so a level is named at its right.
+            let x = if mark.is_level && chart.x.unit == Unit::Duration {
+                right
+            } else {
+                left
+            };
             drawing.marks.push(PlacedMark {
                 label: mark.label.clone(),
-                x: left,
+                x,
                 y: top,
             });
         }

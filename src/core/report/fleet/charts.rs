@@ -18,7 +18,7 @@ pub(super) fn over_time(runs: &Runs) -> Vec<Block> {
             bin.requests
         }));
     }
-    let mut load = chart(runs, "Offered load and successes", "A second", lines);
+    let mut load = chart(runs, "Offered load and successes", "Per second", lines);
     load.marks.extend(
         runs.setup
             .server

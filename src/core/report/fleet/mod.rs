@@ -110,7 +110,11 @@ fn table(caption: &str, rows: &[(&str, Runs)]) -> Block {
     let columns: [(bool, &str, Cell); 5] = [
         (
             is_burst || setup.calm_from().is_some(),
-            if is_burst { "All succeed" } else { "Recovers" },
+            if is_burst {
+                "All succeed after the outage"
+            } else {
+                "Recovers"
+            },
             verdict::recovery_cell,
         ),
         (true, "Succeed", |runs| {

@@ -129,7 +129,7 @@ fn contrast(variants: &[(&str, Runs)]) -> String {
         let load = match runs.setup.arrivals {
             Arrivals::Burst(_) => format!("a peak of {} retries", count(runs.peak_retries())),
             Arrivals::Stream { .. } => format!(
-                "{} times the load",
+                "{}× the load",
                 digits(runs.mean(|outcome| outcome.attempts_per_request()), 3)
             ),
         };
