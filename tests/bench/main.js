@@ -7,6 +7,7 @@ import { keystroke } from "./measures/keystroke.js";
 import { load } from "./measures/load.js";
 import { memory } from "./measures/memory.js";
 import { odds } from "./measures/odds.js";
+import { visit } from "./measures/visit.js";
 import { readOptions } from "./options.js";
 import { toMarkdown } from "./report.js";
 import { peerSubject, plannerSubject } from "./subjects.js";
@@ -22,7 +23,7 @@ import { peerSubject, plannerSubject } from "./subjects.js";
  */
 
 /** @type {Record<string, Measure>} */
-const MEASURES = { keystroke, odds, fleet, memory, load };
+const MEASURES = { keystroke, odds, fleet, memory, load, visit };
 
 const options = readOptions(process.argv.slice(2), Object.keys(MEASURES));
 const server = await serve(options.dist);

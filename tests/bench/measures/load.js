@@ -53,7 +53,7 @@ export async function load({ browser, planner, peer, options }) {
   const first = await fetchedUntilUsable(browser, planner);
   const rows = [
     ...totalRows(`${planner.name}, first load`, first, { atMost: 240 }),
-    ...totalRows(`${planner.name}, the rest of the build, fetched on first use`, await restOfBuild(options.dist, first)),
+    ...totalRows(`${planner.name}, the rest of the build, fetched afterwards`, await restOfBuild(options.dist, first)),
   ];
   if (peer) rows.push(...totalRows(`${peer.name}, first load`, await fetchedUntilUsable(browser, peer)));
   return {
