@@ -63,3 +63,16 @@ use_chromedriver() {
   has "$CHROMEDRIVER" || die "CHROMEDRIVER is '$CHROMEDRIVER', which is not a program."
   export CHROMEDRIVER
 }
+
+find_firefox() { type -P firefox-esr || type -P firefox || type -P /Applications/Firefox.app/Contents/MacOS/firefox; }
+
+use_firefox() {
+  if [ -z "${FIREFOX:-}" ]; then
+    find_firefox >/dev/null || apt_install firefox-esr ||
+      die "install Firefox (Debian: apt install firefox-esr), or set FIREFOX to its path."
+    FIREFOX=$(find_firefox)
+  fi
+  has "$FIREFOX" || die "FIREFOX is '$FIREFOX', which is not a program."
+  FIREFOX=$(command -v "$FIREFOX")
+  export FIREFOX
+}

@@ -83,3 +83,12 @@ use_toolchain() {
 
 # Call `use_toolchain` first.
 use_splitter() { use_cached "wasm-split-$WASM_SPLIT" install_splitter wasm-split-cli; }
+
+# Panic messages name source files, and would tell whose machine built a release. Call `use_toolchain` first.
+hide_source_paths() {
+  local crates flags=("--remap-path-prefix=$(rustc --print sysroot)/lib/rustlib/src/rust=/rust")
+  for crates in "${CARGO_HOME:-$HOME/.cargo}"/registry/src/*; do flags+=("--remap-path-prefix=$crates=/crates"); done
+  # Unlike RUSTFLAGS, this takes paths with spaces.
+  CARGO_ENCODED_RUSTFLAGS=$(IFS=$'\x1f' && printf %s "${flags[*]}")
+  export CARGO_ENCODED_RUSTFLAGS
+}

@@ -28,6 +28,8 @@ export function task(name, body, { tolerates } = {}) {
       const context = await browser.newContext({
         viewport: { width: 1280, height: 900 },
         permissions: ["clipboard-read", "clipboard-write"],
+        // Its requests would bypass a test's routes.
+        serviceWorkers: "block",
         ...options,
       });
       contexts.push(context);
