@@ -1,9 +1,8 @@
 //! A search among the libraries, beside the picker that lists them all.
 
 use leptos::prelude::*;
-use wasm_bindgen::JsCast;
 
-use super::State;
+use super::{State, focus};
 use crate::core::form::policy::{LIBRARY_KEY, picking};
 use crate::core::libraries::{self, Listing};
 
@@ -15,9 +14,7 @@ pub fn Finder() -> impl IntoView {
     let pick = move |id: &str| {
         state.edit(picking("", id));
         // Focus goes to the picker, which reads out the choice and leads on to its options.
-        if let Some(picker) = document().get_element_by_id(&format!("field-{LIBRARY_KEY}")) {
-            let _ = picker.unchecked_into::<web_sys::HtmlElement>().focus();
-        }
+        focus::on(&format!("#field-{LIBRARY_KEY}"));
         query.set(String::new());
     };
     let group = move |listings: &[Listing]| {

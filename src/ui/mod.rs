@@ -14,6 +14,7 @@ mod extras;
 mod fields;
 mod finder;
 mod fleet;
+mod focus;
 mod import;
 mod layers;
 mod lazy;

@@ -1,10 +1,9 @@
 //! The row of tabs, and the one that is open.
 
 use leptos::{ev, prelude::*};
-use wasm_bindgen::JsCast;
 
 use super::schedule::ScheduleTab;
-use super::{State, lazy};
+use super::{State, focus, lazy};
 use crate::core::form::Edit;
 use crate::core::form::view::{self, VIEWS, View};
 
@@ -30,9 +29,7 @@ pub fn Tabs() -> impl IntoView {
         } % VIEWS.len();
         event.prevent_default();
         select(next);
-        if let Some(tab) = document().get_element_by_id(&id(next)) {
-            let _ = tab.unchecked_into::<web_sys::HtmlElement>().focus();
-        }
+        focus::on(&format!("#{}", id(next)));
     };
     let tab = move |place: usize| {
         view! {
@@ -50,6 +47,10 @@ pub fn Tabs() -> impl IntoView {
             </button>
         }
     };
+    // On a phone the tabs are below the fields, but a link to one is meant to show it.
+    if state.view.get_untracked() != View::Schedule {
+        request_animation_frame(reveal);
+    }
     let panel = move || match state.view.get() {
         View::Schedule => ScheduleTab().into_any(),
         other => lazy::view(move |extras| (extras.tab)(other)),
@@ -57,5 +58,17 @@ pub fn Tabs() -> impl IntoView {
     view! {
         <div class="tabs" role="tablist" aria-label="Views">{(0..VIEWS.len()).map(tab).collect_view()}</div>
         <div id="panel" role="tabpanel" aria-labelledby=move || id(open.get())>{panel}</div>
+    }
+}
+
+fn reveal() {
+    let height = window()
+        .inner_height()
+        .ok()
+        .and_then(|height| height.as_f64())
+        .unwrap_or(0.0);
+    let tabs = document().query_selector(".tabs").ok().flatten();
+    if let Some(tabs) = tabs.filter(|tabs| tabs.get_bounding_client_rect().top() > height / 2.0) {
+        tabs.scroll_into_view();
     }
 }

@@ -224,3 +224,16 @@ fn a_trap_needs_settings_that_reach_it() {
         assert!(!traps(clear).contains(words), "{clear}");
     }
 }
+
+/// Ran: 0.1 as a 32-bit float is 0.100000001, so the tenth wait no longer fits.
+#[test]
+fn backon_loses_a_retry_that_would_just_fit() {
+    let retries = |first: &str| {
+        plan_of(&format!(
+            "backon min_delay={first} factor=1 max_times= total_delay=1s"
+        ))
+        .schedule
+        .retries()
+    };
+    assert_eq!((retries("100ms"), retries("250ms")), (Some(9), Some(4)));
+}

@@ -10,6 +10,7 @@ mod findings;
 mod fleet;
 mod fleet_reference;
 mod import;
+mod kept_links;
 mod layers;
 mod libraries;
 mod library_edges;

@@ -273,7 +273,7 @@ fn integer_overflow(plan: &Plan) -> Option<Finding> {
 fn float_overflow(plan: &Plan) -> Option<Finding> {
     let retry = first_overflow(plan, |seconds| !seconds.is_finite())?;
     let message = format!(
-        "At {} the uncapped power overflows a float, so a loop that caps afterwards raises an error in Python, and gets NaN if the first delay is 0. Stop multiplying at the cap.",
+        "At {} the uncapped power overflows a float, so a loop that caps afterwards raises an error in Python, and gets no number at all if the first delay is 0. Stop multiplying at the cap.",
         nth(retry)
     );
     finding("float_overflow", retry, message)

@@ -33,8 +33,12 @@ pub struct Orphan {
 
 /// The most attempts that a policy makes: infinite if nothing known bounds them.
 pub fn most_attempts(policy: &Policy) -> f64 {
-    let retries = match Schedule::of(policy).map(|schedule| schedule.ending) {
-        Ok(Ending::TimeLimit {
+    let retries = match policy
+        .time_limit
+        .and_then(|_| Schedule::of(policy).ok())
+        .map(|schedule| schedule.ending)
+    {
+        Some(Ending::TimeLimit {
             most: Some(most), ..
         }) => Some(most),
         _ => policy.retries,

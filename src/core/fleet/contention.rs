@@ -16,7 +16,7 @@ use rand::{Rng, SeedableRng};
 use rand_distr::StandardNormal;
 use rand_pcg::Pcg32;
 
-use crate::core::policy::{CapAt, Curve, Jitter, Memory, Policy, WaitTable};
+use crate::core::policy::{Curve, Jitter, Memory, Policy, WaitTable};
 
 pub const MAX_CLIENTS: u32 = 1000;
 const MESSAGE: f64 = 0.010;
@@ -41,14 +41,7 @@ struct Client {
 
 /// The five strategies of the experiment, on this policy's curve and cap.
 pub fn strategies(policy: &Policy) -> [(&'static str, Policy); 5] {
-    let with = |jitter: Jitter| {
-        Policy {
-            rounding: None,
-            ..policy.clone()
-        }
-        .capping(CapAt::Before)
-        .jittered(jitter)
-    };
+    let with = |jitter: Jitter| policy.rejittered(jitter);
     // AWS's delays start at twice its base, but its decorrelated waits at the base itself.
     let base = Curve::Exponential {
         first: policy.curve.first() / 2.0,

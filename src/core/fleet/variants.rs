@@ -2,7 +2,7 @@
 
 use super::scenarios::Kind;
 use super::{Discard, GuardKind, Setup};
-use crate::core::policy::{CapAt, Jitter, Policy};
+use crate::core::policy::{Jitter, Policy};
 use crate::core::text::readable::{self, count, percent};
 
 pub struct Variant {
@@ -24,12 +24,7 @@ fn changed(base: &Setup, name: impl Into<String>, change: impl FnOnce(&mut Setup
 
 fn jittered(base: &Setup, name: &str, jitter: Jitter) -> Variant {
     changed(base, name, |setup| {
-        setup.policy = Policy {
-            rounding: None,
-            ..base.policy.clone()
-        }
-        .capping(CapAt::Before)
-        .jittered(jitter);
+        setup.policy = base.policy.rejittered(jitter);
     })
 }
 

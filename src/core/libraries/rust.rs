@@ -1,13 +1,30 @@
 //! Rust's retry crates.
 
+use std::time::Duration;
+
 use super::curves::geometric;
 use super::options::{COUNT, COUNTS_RETRIES, FACTOR_OR_ZERO, SECONDS, can_wait_over};
 use super::{Evidence, Library, RUST_AND_GO, listing};
 use crate::core::float::{at_most, snap};
 use crate::core::policy::{CapAt, Jitter, LimitRule, Policy};
-
+use crate::core::schedule::Schedule;
 use crate::core::text::duration::MILLISECOND;
 use crate::core::text::list;
+
+/// How many of `most` waits fit in `total`, when they are multiplied as backon does it.
+fn backon_retries(first: f64, factor: f64, max: Option<f64>, total: f64, most: u32) -> u32 {
+    let max = max.map_or(Duration::MAX, Duration::from_secs_f64);
+    let grow = |delay: &Duration| {
+        let grown = Duration::try_from_secs_f32(factor as f32 * delay.as_secs_f32())
+            .unwrap_or(Duration::MAX);
+        Some(if *delay < max { grown.min(max) } else { max })
+    };
+    let delays = std::iter::successors(Some(Duration::from_secs_f64(first).min(max)), grow);
+    let left = delays.scan(Duration::from_secs_f64(total), |left, delay| {
+        left.checked_sub(delay).map(|rest| *left = rest)
+    });
+    left.take(most as usize).count() as u32
+}
 
 pub const BACKON: Library = Library {
     listing: listing("backon", "backon", RUST_AND_GO),
@@ -39,6 +56,23 @@ pub const BACKON: Library = Library {
             .jittered(Jitter::between(1.0, if jitter { 2.0 } else { 1.0 }))
             .retrying(retries)
             .limited(total, LimitRule::WaitsOnly);
+        let ideal = Schedule::of(&policy)
+            .ok()
+            .and_then(|schedule| schedule.retries());
+        let real = ideal
+            .zip(total)
+            .filter(|_| !jitter)
+            .map(|(ideal, total)| backon_retries(first, factor, max, total, ideal));
+        let loses_one = real.is_some() && real < ideal;
+        o.trap(
+            loses_one,
+            "Its 32-bit floats carry the waits just past total_delay, which costs the last retry.",
+        );
+        let policy = if loses_one {
+            policy.retrying(real)
+        } else {
+            policy
+        };
         o.trap(max.is_some_and(|max| can_wait_over(&policy, max)), "Jitter comes after the cap and only lengthens, so a wait can pass max_delay, by up to as much again.");
         // A Duration saturates, jitter included.
         if can_wait_over(&policy, u64::MAX as f64) {

@@ -103,6 +103,16 @@ impl Policy {
         Self { retries, ..self }
     }
 
+    /// The same curve and cap under a textbook jitter, in place of its own jitter and rounding.
+    pub fn rejittered(&self, jitter: Jitter) -> Self {
+        Self {
+            jitter,
+            rounding: None,
+            cap_at: CapAt::Before,
+            ..self.clone()
+        }
+    }
+
     pub fn capping(self, cap_at: CapAt) -> Self {
         Self { cap_at, ..self }
     }

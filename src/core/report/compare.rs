@@ -12,7 +12,7 @@ use crate::core::form::Inputs;
 use crate::core::form::compare::{Rivals, adding_copy, comparing_jitters};
 use crate::core::form::questions::Questions;
 use crate::core::plan::Plan;
-use crate::core::policy::{CapAt, Jitter, Policy};
+use crate::core::policy::{Jitter, Policy};
 use crate::core::schedule::{Row, Span};
 use crate::core::text::readable::{count, duration};
 
@@ -31,13 +31,9 @@ pub fn entrants(plan: &Plan, rivals: &Rivals) -> Result<Vec<(&'static str, Plan)
                 ("Equal", Jitter::EQUAL),
                 ("Decorrelated", Jitter::Decorrelated),
             ];
-            let bare = Policy {
-                rounding: None,
-                ..plan.policy.clone()
-            }
-            .capping(CapAt::Before);
+
             styles
-                .map(|(name, jitter)| (name, bare.clone().jittered(jitter)))
+                .map(|(name, jitter)| (name, plan.policy.rejittered(jitter)))
                 .into()
         }
     };

@@ -132,7 +132,7 @@ fn lane(policy: &Policy, scale: Scale, deadline: f64, name: &str, pick: fn(Span)
         .filter(|&&(_, end)| end <= deadline || ties(end, deadline))
         .count();
     let label = format!(
-        "{name}: {} finished by the deadline",
+        "{name}: {} in time",
         counted(in_time as u64, "attempt", "attempts")
     );
     let placed = attempts

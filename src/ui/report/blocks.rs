@@ -4,10 +4,10 @@ use leptos::prelude::*;
 
 use super::lanes::lanes;
 use crate::core::report::{Block, Tone};
-use crate::ui::State;
 use crate::ui::answer::sentences;
 use crate::ui::chart::ChartView;
 use crate::ui::clipboard::CopyButton;
+use crate::ui::{State, focus};
 
 pub fn block_view(block: Block, state: State, is_busy: RwSignal<bool>) -> AnyView {
     match block {
@@ -60,6 +60,7 @@ pub fn block_view(block: Block, state: State, is_busy: RwSignal<bool>) -> AnyVie
             let apply = move |_| {
                 if !is_busy.get_untracked() {
                     state.edit(edits.clone());
+                    request_animation_frame(focus::rescue);
                 }
             };
             view! { <button type="button" class="primary" aria-disabled=move || is_busy.get().to_string() on:click=apply>{label}</button> }.into_any()

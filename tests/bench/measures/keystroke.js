@@ -2,6 +2,7 @@ import { median } from "../statistics.js";
 import { open } from "../subjects.js";
 
 const JITTERS = ["none", "full", "equal", "decorrelated"];
+const OTHER_TABS = { Deadline: "&deadline=300&outage=60&target=1h", Compare: "&compare=jitter", Layers: "", Fleet: "&policy=mine", Export: "" };
 const WARM_UP_EDITS = 30;
 
 /**
@@ -63,6 +64,21 @@ function peerRows(theirs, ours) {
   return rows;
 }
 
+/**
+ * On the other tabs there is no table, so the clock stops at the answer.
+ * @type {(browser: import("playwright-core").Browser, planner: import("../subjects.js").Subject, plain: Result, samples: number) => Promise<import("../report.js").Row[]>}
+ */
+async function otherTabRows(browser, planner, plain, samples) {
+  const subject = { ...planner, probe: { ...planner.probe, table: ".headline" } };
+  const rows = [];
+  for (const [tab, keys] of Object.entries(OTHER_TABS)) {
+    const policy = { retries: 100, more: `&view=${tab.toLowerCase()}${keys}` };
+    const [{ totalMs }] = await timeInTurns(browser, [{ subject, policy }], samples);
+    rows.push({ label: `The ${tab} tab, over the Schedule tab`, value: totalMs / plain.totalMs, unit: "x", target: { atMost: 2 } });
+  }
+  return rows;
+}
+
 /** @type {import("../main.js").Measure} */
 export async function keystroke({ browser, planner, peer, options }) {
   const cases = JITTERS.flatMap((jitter) =>
@@ -74,6 +90,7 @@ export async function keystroke({ browser, planner, peer, options }) {
   const ours = (jitter) => results.filter(({ policy }) => policy.jitter === jitter);
   const rows = JITTERS.flatMap((jitter) => lengthRows(...ours(jitter)));
   if (peer) rows.push(...peerRows(results.at(-1), ours("none")[0]));
+  rows.push(...(await otherTabRows(browser, planner, ours("none")[0], options.samples)));
   return {
     title: "Keystroke to updated table and chart",
     rows,

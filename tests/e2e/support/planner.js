@@ -83,6 +83,43 @@ export class Planner {
     }
   }
 
+  fields() {
+    return this.page.locator(".field > :is(input, select, textarea)");
+  }
+
+  fieldsInError() {
+    return this.page.locator("[aria-invalid=true]");
+  }
+
+  /** Types into a field in error, though it may be folded away. */
+  async mend(field, text) {
+    await field.evaluate((element) => element.closest("details")?.setAttribute("open", ""));
+    await field.fill(text);
+  }
+
+  /** Presses Tab until this control has the focus, and then a key. */
+  async keyOn(control, key = "Enter") {
+    await control.waitFor();
+    const isAfter = (element) => element.compareDocumentPosition(document.activeElement) & Node.DOCUMENT_POSITION_FOLLOWING;
+    for (let presses = 0; !(await control.evaluate((element) => element === document.activeElement)); presses++) {
+      assert.ok(presses < 60, `${control} cannot be reached by keyboard`);
+      await this.page.keyboard.press((await control.evaluate(isAfter)) ? "Shift+Tab" : "Tab");
+    }
+    if (key) await this.page.keyboard.press(key);
+  }
+
+  async keyIn(label, text) {
+    await this.keyOn(this.field(label), null);
+    await this.page.keyboard.type(text);
+  }
+
+  async keyToTab(name) {
+    const selected = this.page.getByRole("tab", { selected: true });
+    await this.keyOn(selected, null);
+    while ((await selected.innerText()) !== name) await this.page.keyboard.press("ArrowRight");
+    await this.settled();
+  }
+
   async go(tab) {
     await this.page.getByRole("tab", { name: tab, exact: true }).click();
   }

@@ -35,9 +35,12 @@ pub const SECONDS_ASKED: &str = r#"
 /** Reads a Retry-After header, in seconds or as an HTTP date, up to 100 years. */
 function secondsAsked(header?: string | null): number | undefined {
   const text = header?.trim() ?? "";
-  const date = text.endsWith("GMT") ? Date.parse(text) : NaN;
-  const seconds = /^\d+$/.test(text) ? Number(text) : (date - Date.now()) / 1000;
-  return Number.isNaN(seconds) ? undefined : Math.min(Math.max(seconds, 0), 3155760000);
+  const isCount = /^\d+$/.test(text);
+  if (!isCount && !(text.endsWith("GMT") && Number.isFinite(Date.parse(text)))) {
+    return undefined;
+  }
+  const seconds = isCount ? Number(text) : (Date.parse(text) - Date.now()) / 1000;
+  return Math.min(Math.max(seconds, 0), 3155760000);
 }
 "#;
 

@@ -1,141 +1,22 @@
-//! The fields of the Fleet tab. The scenario gives their defaults, and says which come first.
+//! The fields that describe the clients, the server and the run.
 
-use super::{Choice, Edit, Field, Form, Section};
-use crate::core::fleet::scenarios::{Kind, SCENARIOS, Scenario};
+use super::Model;
+use super::fields::{Fields, at_least_one};
 use crate::core::fleet::{
     Arrivals, Discard, Guard, GuardKind, Outage, OutageMode, Server, Setup, contention,
 };
 use crate::core::policy::Policy;
 use crate::core::text::{Refusal, duration, number, readable, tidy};
 
-pub const POLICY_KEY: &str = "policy";
-pub const FIX_KEY: &str = "fix";
-
 const MAX_CLIENTS: u32 = 2_000_000;
 const MAX_RATE: f64 = 1e7;
 const MAX_REQUESTS: f64 = 2e7;
 const MAX_BINS: f64 = 2000.0;
 const USUAL_BINS: f64 = 400.0;
-const MAX_SEEDS: u32 = 50;
 const MAX_CONTENTION_CALLS: f64 = 3e8;
 
-#[derive(Clone)]
-pub struct Case {
-    pub scenario: &'static Scenario,
-    /// Whether the page's policy runs, rather than the scenario's.
-    pub is_own_policy: bool,
-    pub seed: u64,
-    /// How many seeds, or for contention trials, a verdict rests on.
-    pub runs: u32,
-    pub model: Model,
-}
-
-#[derive(Clone)]
-pub enum Model {
-    Queue(Box<Setup>),
-    Contention { policy: Box<Policy>, clients: u32 },
-}
-
-struct Fields<'f, 'a> {
-    form: &'f mut Form<'a>,
-    scenario: &'static Scenario,
-}
-
-/// `own` is the page's policy.
-pub fn read(form: &mut Form, own: &Policy) -> Case {
-    let choices = SCENARIOS
-        .iter()
-        .map(|scenario| Choice::new(scenario.id, scenario.name))
-        .collect();
-    let scenario = &SCENARIOS[form.choose_among(
-        Field::new("scenario", "Scenario", "metastable", ""),
-        choices,
-    )];
-    form.remark("scenario", scenario.about);
-    let hint = "Mine is the one in the Policy panel.";
-    let choices = [
-        ("scenario", "The scenario’s policy", false),
-        ("mine", "My policy", true),
-    ];
-    let is_own_policy = form.choose(
-        Field::new(POLICY_KEY, "Clients follow", "scenario", hint),
-        &choices,
-    );
-    let policy = if is_own_policy {
-        own.clone()
-    } else {
-        (scenario.policy)()
-    };
-
-    let mut fields = Fields { form, scenario };
-    let (model, runs) = if scenario.kind == Kind::Contention {
-        fields.contention(policy)
-    } else {
-        let setup = fields.setup(policy);
-        (
-            Model::Queue(Box::new(setup)),
-            fields.count(
-                "seeds",
-                "Seeds",
-                "5",
-                "How many runs a verdict rests on.",
-                MAX_SEEDS,
-            ),
-        )
-    };
-    let seed = fields.get(
-        "seed",
-        "First seed",
-        "1",
-        "The same seed gives the same run, anywhere.",
-        |text| number::count(text, u32::MAX),
-    );
-    form.begin(Section::MAIN);
-    form.reset_on_choosing("scenario", |key| key != POLICY_KEY);
-    Case {
-        scenario,
-        is_own_policy,
-        seed: seed.into(),
-        runs,
-        model,
-    }
-}
-
-/// Whether the remedies were asked for. It has a button, not a field.
-pub fn read_fix(form: &mut Form) -> bool {
-    form.choose(
-        Field::new(FIX_KEY, "Remedies", "no", ""),
-        &[("no", "No", false), ("yes", "Yes", true)],
-    )
-}
-
-pub fn following_own_policy(is_own: bool) -> Vec<Edit> {
-    vec![Edit::set(
-        POLICY_KEY,
-        if is_own { "mine" } else { "scenario" },
-    )]
-}
-
-fn rate(text: &str) -> Result<f64, Refusal> {
-    let text = tidy(text);
-    let bare = ["/s", "/sec", "rps", "qps", "per second"]
-        .iter()
-        .find_map(|unit| text.strip_suffix(unit));
-    number::up_to(bare.unwrap_or(&text), MAX_RATE)
-}
-
-fn share(text: &str) -> Result<f64, Refusal> {
-    number::share(text, 1.0)
-}
-
-fn at_least_one(text: &str, limit: u32) -> Result<u32, Refusal> {
-    Some(number::count(text, limit)?)
-        .filter(|&count| count > 0)
-        .ok_or(Refusal::NotPositive)
-}
-
 impl Fields<'_, '_> {
-    fn setup(&mut self, mut policy: Policy) -> Setup {
+    pub(super) fn setup(&mut self, mut policy: Policy) -> Setup {
         let arrivals = self.arrivals();
         let server = self.server();
         let start = self.get(
@@ -432,7 +313,7 @@ impl Fields<'_, '_> {
         }
     }
 
-    fn contention(&mut self, policy: Policy) -> (Model, u32) {
+    pub(super) fn contention(&mut self, policy: Policy) -> (Model, u32) {
         let clients = self.count(
             "clients",
             "Clients",
@@ -462,59 +343,16 @@ impl Fields<'_, '_> {
             trials,
         )
     }
+}
 
-    fn field(&mut self, key: &str, label: &str, default: &str, hint: &str) -> Field {
-        let is_featured = self.scenario.featured.contains(&key);
-        self.form.begin(if is_featured {
-            Section::MAIN
-        } else {
-            Section::folded("All settings")
-        });
-        let own = self.scenario.defaults.iter().find(|(own, _)| *own == key);
-        Field::new(
-            key,
-            label,
-            own.map_or(default, |(_, default)| default),
-            hint,
-        )
-    }
+fn rate(text: &str) -> Result<f64, Refusal> {
+    let text = tidy(text);
+    let bare = ["/s", "/sec", "rps", "qps", "per second"]
+        .iter()
+        .find_map(|unit| text.strip_suffix(unit));
+    number::up_to(bare.unwrap_or(&text), MAX_RATE)
+}
 
-    fn get<T: Default>(
-        &mut self,
-        key: &str,
-        label: &str,
-        default: &str,
-        hint: &str,
-        parse: impl Fn(&str) -> Result<T, Refusal>,
-    ) -> T {
-        let field = self.field(key, label, default, hint);
-        self.form.read(field, parse)
-    }
-
-    fn maybe<T>(
-        &mut self,
-        key: &str,
-        label: &str,
-        default: &str,
-        hint: &str,
-        parse: impl Fn(&str) -> Result<T, Refusal>,
-    ) -> Option<T> {
-        let field = self.field(key, label, default, hint).placeholder("None");
-        self.form.optional(field, parse)
-    }
-
-    fn count(&mut self, key: &str, label: &str, default: &str, hint: &str, limit: u32) -> u32 {
-        self.get(key, label, default, hint, |text| at_least_one(text, limit))
-    }
-
-    fn choose<T: Copy>(
-        &mut self,
-        key: &str,
-        label: &str,
-        hint: &str,
-        options: &[(&'static str, &str, T)],
-    ) -> T {
-        let field = self.field(key, label, options[0].0, hint);
-        self.form.choose(field, options)
-    }
+fn share(text: &str) -> Result<f64, Refusal> {
+    number::share(text, 1.0)
 }

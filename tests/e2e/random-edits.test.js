@@ -1,0 +1,49 @@
+import assert from "node:assert/strict";
+import { task } from "./support/planner.js";
+
+const EDITS = 300;
+const TABS = ["Schedule", "Deadline", "Compare", "Layers", "Fleet", "Export", "Import"];
+const SOUND = ["1", "2", "3", "5", "12", "40"];
+const ODD = ["", "0", "0.5", "1,5", "250ms", "2m30s", "1e-9", "100y", "1e6", "10000", "-1", "1,000", "abc", "∞", "50%", "<b>"];
+
+/** A Lehmer generator, so that every run makes the same edits. */
+function seeded(state) {
+  const next = () => (state = (state * 48271) % 2147483647) / 2147483647;
+  return { next, pick: (items) => items[Math.floor(next() * items.length)] };
+}
+
+task("hundreds of random edits show no NaN, and the link reopens to the same CSV", async (open) => {
+  const planner = await open();
+  const { next, pick } = seeded(2026);
+  const { page } = planner;
+  let valid = 0;
+
+  for (let edit = 0; edit < EDITS; edit++) {
+    await page.waitForFunction(() => !document.querySelector(".pending"));
+    await page.evaluate(() => document.querySelectorAll("#app details").forEach((part) => (part.open = true)));
+    const [inError, all] = [await planner.fieldsInError().all(), await planner.fields().all()];
+    if (inError.length > 0 && next() < 0.8) {
+      await planner.mend(inError[0], pick(SOUND));
+    } else if (next() < 0.15) {
+      await planner.go(pick(TABS));
+    } else {
+      const field = pick(all);
+      const choices = await field.locator("option").count();
+      await (choices > 0 ? field.selectOption({ index: Math.floor(next() * choices) }) : field.fill(pick(next() < 0.6 ? SOUND : ODD)));
+    }
+    const text = await page.locator("#app").innerText();
+    assert.doesNotMatch(text, /NaN|\binf\b|calculation stopped/, page.url());
+    valid += (await planner.fieldsInError().count()) === 0;
+  }
+  assert.ok(valid > EDITS / 3, `only ${valid} edits left every field valid`);
+
+  // Whatever is still in error would block the download.
+  for (const tab of ["Deadline", "Schedule"]) {
+    await planner.go(tab);
+    await planner.enter({ Library: "generic" });
+    while (await planner.fieldsInError().count()) await planner.mend(planner.fieldsInError().first(), pick(SOUND));
+  }
+  await planner.enter({ Cap: "1h" });
+  const reopened = await open(await planner.copy("Copy link"));
+  assert.equal(await reopened.download("Download CSV"), await planner.download("Download CSV"));
+});
