@@ -11,7 +11,9 @@ const PAGE = `${SITE}index.html`;
 const FOLDER = `${SITE}${RELEASE}/`;
 
 // Taking over at once is safe, since an open tab asks for its files by its own release's folder.
-worker.addEventListener("install", (event) => event.waitUntil(store().then(() => worker.skipWaiting())));
+worker.addEventListener("install", (event) => {
+  event.waitUntil(Promise.all([addShortcuts(event), store()]).then(() => worker.skipWaiting()));
+});
 worker.addEventListener("activate", (event) => event.waitUntil(worker.clients.claim()));
 
 worker.addEventListener("fetch", (event) => {
@@ -20,7 +22,7 @@ worker.addEventListener("fetch", (event) => {
   const [url] = request.url.split(/[?#]/);
   const folder = folderOf(url);
   if (folder) event.respondWith(answer(request, url, folder));
-  else if (url === SITE || url === PAGE) event.respondWith(answer(request, PAGE, FOLDER));
+  else if (url === SITE || url === PAGE) event.respondWith(answer(request, SITE, FOLDER));
 });
 
 // A tab of this release has started, so any older tab has had the time to take its lock.
@@ -28,6 +30,18 @@ worker.addEventListener("message", (event) => {
   // Another page of the origin may have emptied the caches, so this one is filled again if need be.
   if (event.data === FOLDER) event.waitUntil(dropUnused().then(store));
 });
+
+/**
+ * Lets a browser that can read the cache without waking this worker first. The others go through "fetch".
+ * @param {ExtendableEvent & {addRoutes?: (routes: object[]) => Promise<void>}} event
+ */
+async function addShortcuts(event) {
+  const routes = [SITE, ...Object.keys(FILES).map((name) => FOLDER + name)].map((url) => ({
+    condition: { urlPattern: { baseURL: url, pathname: new URL(url).pathname.replace(/[^\w/%.-]/g, "\\$&"), search: "" } },
+    source: { cacheName: FOLDER },
+  }));
+  await event.addRoutes?.(routes).catch(console.warn);
+}
 
 /** @type {(url: string) => string | undefined} the release folder that holds it, if that is one of this site's */
 function folderOf(url) {
@@ -37,7 +51,7 @@ function folderOf(url) {
 
 /** @type {(url: string, cacheName: string) => Promise<Response | undefined>} */
 function stored(url, cacheName) {
-  return caches.match(url, { cacheName, ignoreVary: true }).catch(() => undefined);
+  return caches.match(url, { cacheName }).catch(() => undefined);
 }
 
 /** @type {(request: Request, url: string, cacheName: string) => Promise<Response>} */
@@ -47,23 +61,22 @@ async function answer(request, url, cacheName) {
 
 /** Fails on a release that is half uploaded, which leaves the last one in charge until the next visit. */
 async function store() {
-  if (await stored(PAGE, FOLDER)) return;
+  if (await stored(SITE, FOLDER)) return;
   const page = await fetchPage();
   const names = Object.keys(FILES);
   const files = await Promise.all(names.map(fetchFile));
   const cache = await caches.open(FOLDER);
   await Promise.all(names.map((name, index) => cache.put(FOLDER + name, files[index])));
   // Last, so that it marks the release as whole.
-  await cache.put(PAGE, page);
+  await cache.put(SITE, page);
 }
 
 /** @returns {Promise<Response>} */
 async function fetchPage() {
   const response = await fetch(PAGE, { cache: "reload" });
-  const html = await response.text();
+  const html = await response.clone().text();
   if (!html.includes(RELEASE)) throw new Error(`${PAGE} is not that of release ${RELEASE}.`);
-  // A copy, since some hosts redirect index.html, and a navigation refuses a redirected response.
-  return new Response(html, { headers: response.headers });
+  return copyOf(response);
 }
 
 /** @type {(name: string) => Promise<Response>} */
@@ -72,9 +85,16 @@ async function fetchFile(name) {
   for (const cache of /** @type {const} */ (["force-cache", "reload"])) {
     const response = await fetch(FOLDER + name, { cache });
     const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", await response.clone().arrayBuffer()));
-    if (Array.from(digest, (byte) => byte.toString(16).padStart(2, "0")).join("") === FILES[name]) return response;
+    if (Array.from(digest, (byte) => byte.toString(16).padStart(2, "0")).join("") === FILES[name]) return copyOf(response);
   }
   throw new Error(`${FOLDER}${name} is missing or altered.`);
+}
+
+/** @type {(response: Response) => Response} one that suits any request, even if the host redirected it or set Vary */
+function copyOf(response) {
+  const headers = new Headers(response.headers);
+  headers.delete("vary");
+  return new Response(response.body, { headers });
 }
 
 async function dropUnused() {

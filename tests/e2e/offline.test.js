@@ -98,9 +98,10 @@ test("two sites on one origin, one inside the other, leave each other's caches a
   await (await visit(profile, inner)).page.close();
   await outer.page.evaluate(async () => void (await caches.open("another app")));
 
+  // With no help from `update`, so that visits alone must find the release.
   await host.publish(NEXT);
-  await update(outer);
-  await outer.page.reload();
+  const revisit = () => outer.page.reload().then(() => sleep(3000));
+  for (let visits = 0; visits < 10 && !(await releasesLoaded(outer)).includes(NEXT); visits++) await revisit();
   await eventually(() => cacheNames(outer), ["another app", `${host.url}${NEXT}/`, `${inner}${RELEASE}/`]);
 
   await host.goDown();
@@ -115,7 +116,7 @@ test("a cache that was emptied is filled again at the next visit", async (t) => 
   const planner = await visit(profile, host.url);
   await planner.page.evaluate((name) => caches.delete(name), `${host.url}${RELEASE}/`);
   await planner.page.reload();
-  await eventually(() => planner.page.evaluate(async () => Boolean(await caches.match("index.html"))), true);
+  await eventually(() => planner.page.evaluate(async () => Boolean(await caches.match("./"))), true);
   await host.goDown();
   await planner.page.reload();
   await planner.shows("3 min 3 s");

@@ -9,6 +9,8 @@ const ROUNDS = 7;
 
 /** @type {(page: import("playwright-core").Page, url: string) => Promise<number>} */
 async function timeToTable(page, url) {
+  // Opening and closing tabs keeps the browser busy for a moment, which is neither page's doing.
+  await page.waitForTimeout(500);
   await page.goto(url);
   return (await page.waitForFunction(() => window.probe.usableAt, null, { polling: 100 })).jsonValue();
 }
