@@ -18,6 +18,11 @@ fn the_download_says_whether_it_fits() {
             json!([false, 5, 0, 0.25]),
         ),
         ("retries=0&timeout=5&deadline=4", json!([false, 5, null, 0])),
+        // However short its waits, it is still at work when the limit cuts it off.
+        (
+            "jitter=full&retries=unlimited&time_limit=20&on_time_limit=interrupt&timeout=1&deadline=19",
+            json!([false, 20, 3, 0]),
+        ),
         ("first=0&deadline=1", json!([true, 0, 10_000, 1])),
         ("platform=api-gateway", json!([false, 183, 4, 0])),
         (
@@ -88,6 +93,15 @@ fn the_download_says_whether_it_outlasts() {
             json!([0.2, 2, 2]),
         ),
         ("factor=0.5&outage=3", json!([0, null, null])),
+        // The seventh wait would reach the outage, but is shortened.
+        (
+            "time_limit=100&on_time_limit=truncate&outage=120",
+            json!([0, null, null]),
+        ),
+        (
+            "factor=1&retries=2&jitter=full&outage=1&time_limit=9&on_time_limit=and-count",
+            json!([1, null, 5]),
+        ),
     ];
     for (link, expected) in cases {
         let outage = &json_of(link)["outage"];
@@ -105,6 +119,13 @@ fn the_download_says_whether_it_outlasts() {
         &words_of(Job::Outage, "factor=1&retries=2&jitter=full&outage=1"),
         "The chance of outlasting an outage of 1 s is 50%. No count is certain to. For a 99% chance it takes 5 retries, 6 attempts.",
     );
+}
+
+#[test]
+fn an_overflowed_delay_does_not_make_a_short_wait_impossible() {
+    let needed = |link: &str| json_of(link)["outage"]["retries_needed"].clone();
+    assert_eq!(needed("cap=&jitter=full&outage=300"), json!(null));
+    assert_eq!(needed("cap=&jitter=decorrelated&outage=1000"), 1000);
 }
 
 proptest! {

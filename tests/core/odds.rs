@@ -192,6 +192,12 @@ fn long_and_uncapped_decorrelated_schedules_match_a_plain_simulation() {
     }
 }
 
+#[test]
+fn waits_that_fade_away_under_a_time_limit_are_not_followed_for_ever() {
+    let link = "first=10&factor=0.5&jitter=full&retries=unlimited&time_limit=15";
+    assert_eq!(odds(link).paths(), Some(160_000));
+}
+
 proptest! {
     #![proptest_config(seeded(150))]
 

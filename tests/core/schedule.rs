@@ -5,7 +5,8 @@ use backoff_planner::core::schedule::Span;
 use proptest::prelude::*;
 
 use crate::support::{
-    any_policy_link, assert_all_near, assert_near, field, inputs, longest_waits, plan, seeded,
+    any_policy_link, assert_all_near, assert_near, assert_says, field, inputs, longest_waits, plan,
+    seeded,
 };
 
 fn answer(link: &str) -> String {
@@ -159,6 +160,52 @@ fn a_schedule_too_large_names_its_retry() {
         );
         assert_eq!(why.detail, expected);
     }
+}
+
+#[test]
+fn a_time_limit_does_not_hide_a_total_that_is_too_large() {
+    for (link, retry) in [
+        ("retries=2000&on_time_limit=and-count", "1,024"),
+        (
+            "retries=unlimited&jitter=full&on_time_limit=overshoot",
+            "1,025",
+        ),
+    ] {
+        let why = Plan::read(&inputs(&format!("cap=&time_limit=60&{link}"))).unwrap_err();
+        assert_says(&why.detail, &format!("At retry {retry} the total"));
+    }
+}
+
+#[test]
+fn a_long_decorrelated_wait_needs_long_ones_before_it() {
+    let total = |link: &str| {
+        plan(&format!("jitter=decorrelated&cap=&{link}"))
+            .schedule
+            .total
+            .unwrap()
+    };
+    // The least that a refused client has waited is 2 and 6 s, before a draw of 18 s.
+    assert_near(total("time_limit=26&retries=20").min, 8.0, 1e-12);
+    // Just under 2, 6 and 18 s leave a client short of the limit, and then it draws 54 s.
+    assert_near(
+        total("time_limit=26&retries=20&on_time_limit=overshoot").max,
+        80.0,
+        1e-12,
+    );
+}
+
+#[test]
+fn a_limit_that_bounds_no_attempts_promises_no_end_to_them() {
+    let link = "jitter=full&retries=unlimited&time_limit=60&on_time_limit=waits-only&timeout=1";
+    assert!(!answer(link).contains("passes in all"));
+    assert_says(
+        &answer("retries=unlimited&time_limit=60&on_time_limit=and-count"),
+        "Never gives up.",
+    );
+    assert_says(
+        &answer("cap=&jitter=full&retries=unlimited&time_limit=60"),
+        "At least 5 retries",
+    );
 }
 
 proptest! {

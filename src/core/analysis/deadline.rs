@@ -35,7 +35,9 @@ impl Fit {
         let total = Schedule::with_attempts_taking(policy, attempt)
             .ok()
             .and_then(|schedule| schedule.total);
-        let worst_elapsed = total.map(|total| total.max_elapsed);
+        let worst_elapsed = total
+            .map(|total| total.max_elapsed)
+            .filter(|worst| worst.is_finite());
         let fits = worst_elapsed.is_some_and(|worst| at_most(worst, deadline));
         let passes = |pick: fn(Span) -> f64| {
             timeline(policy, pick).find(|&(_, end)| !at_most(end, deadline))

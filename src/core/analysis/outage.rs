@@ -5,7 +5,7 @@ use super::first_where;
 use super::odds::Odds;
 use crate::core::float::at_most;
 use crate::core::policy::{MAX_RETRIES, Policy};
-use crate::core::schedule::{Ending, Rows, Schedule, Span};
+use crate::core::schedule::{Rows, Schedule, Span};
 
 /// The chance that a retry lands at or after the outage's end, given the policy's `odds`.
 /// `None` if that rests on more than [`MAX_RETRIES`].
@@ -21,18 +21,17 @@ pub fn chance(policy: &Policy, odds: Option<&Odds>, outage: f64) -> Option<f64> 
 /// or if the policy's time limit could stop it first.
 pub fn retries_needed(policy: &Policy, outage: f64) -> Option<u32> {
     let retries = first_to_reach(policy, outage, |total| total.min)?;
-    let schedule = Schedule::of(&policy.clone().retrying(retries));
-    let outlasts = |schedule: Schedule| match (schedule.ending, schedule.total) {
-        (Ending::TimeLimit { .. }, Some(total)) => at_most(outage, total.min),
-        _ => true,
-    };
-    schedule.map_or(true, outlasts).then_some(retries)
+    let schedule = Schedule::of(&making(policy, retries));
+    let total = schedule.ok().and_then(|schedule| schedule.total);
+    total
+        .is_none_or(|total| at_most(outage, total.min))
+        .then_some(retries)
 }
 
 /// The fewest retries that outlast the outage with at least this chance.
 pub fn retries_for_chance(policy: &Policy, outage: f64, wanted: f64) -> Option<u32> {
     let is_enough = |retries: u64| {
-        let odds = Odds::of_total_wait(&policy.clone().retrying(retries as u32));
+        let odds = Odds::of_trial(&making(policy, retries as u32), None);
         odds.is_some_and(|odds| odds.reaches(outage) >= wanted - 1e-9)
     };
     // Galloping up from the least count that could do keeps the trial schedules short.
@@ -45,6 +44,16 @@ pub fn retries_for_chance(policy: &Policy, outage: f64, wanted: f64) -> Option<u
             found => return found.map(|retries| retries as u32),
         }
     }
+}
+
+/// The policy with at most so many retries, even if its time limit would have it go on.
+fn making(policy: &Policy, retries: u32) -> Policy {
+    let time_limit = policy.time_limit.filter(|_| !policy.outlives_count());
+    Policy {
+        time_limit,
+        ..policy.clone()
+    }
+    .retrying(retries)
 }
 
 fn first_to_reach(policy: &Policy, outage: f64, pick: fn(Span) -> f64) -> Option<u32> {

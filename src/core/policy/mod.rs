@@ -169,7 +169,13 @@ impl Policy {
     }
 
     pub fn never_gives_up(&self) -> bool {
-        self.retries.is_none() && self.time_limit.is_none()
+        self.retries.is_none() && (self.time_limit.is_none() || self.outlives_count())
+    }
+
+    /// Whether its time limit only ever adds retries to the count.
+    pub fn outlives_count(&self) -> bool {
+        self.time_limit
+            .is_some_and(|limit| limit.rule == LimitRule::AndCount)
     }
 
     /// When the policy's own limit cuts off whatever is under way.

@@ -91,6 +91,11 @@ impl Policy {
         let n = f64::from(retry);
         let mut rounding = self.rounding;
         let (low, high) = match self.jitter {
+            Jitter::Decorrelated => (self.curve.first(), delay),
+            // A range that starts at a fixed figure still does when its top has overflowed.
+            Jitter::Uniform {
+                low: 0.0, low_add, ..
+            } if delay.is_infinite() => (low_add, delay),
             _ if delay.is_infinite() => (delay, delay),
             Jitter::Uniform {
                 low,
@@ -98,7 +103,6 @@ impl Policy {
                 high,
                 high_add,
             } => (low * delay + low_add, high * delay + high_add),
-            Jitter::Decorrelated => (self.curve.first(), delay),
             Jitter::Polly => {
                 let widest = polly_curve(polly_end(retry)) - polly_curve(polly_end(retry) - 2.0);
                 (0.0, self.curve.first() * widest)

@@ -105,7 +105,8 @@ fn cap_sentence(policy: &Policy, schedule: &Schedule) -> Option<String> {
 fn elapsed_sentence(policy: &Policy) -> Option<String> {
     let total = Schedule::with_attempts_taking(policy, policy.timeout?)
         .ok()?
-        .total?;
+        .total
+        .filter(|total| total.max_elapsed.is_finite())?;
     Some(format!(
         "If every attempt times out, up to {} passes in all.",
         duration(total.max_elapsed)

@@ -3,7 +3,7 @@
 
 use super::{Row, Span};
 use crate::core::float::at_most;
-use crate::core::policy::{LimitRule, MAX_RETRIES, Policy};
+use crate::core::policy::{Jitter, LimitRule, MAX_RETRIES, Policy, TimeLimit};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Ending {
@@ -26,7 +26,9 @@ pub struct Total {
     /// `None` where the draws decide when a time limit strikes; the odds then give it.
     pub mean: Option<f64>,
     pub max: f64,
-    /// The longest that waits and attempts take together.
+    /// The least that waits and attempts take together.
+    pub min_elapsed: f64,
+    /// The most. It is infinite where nothing bounds the attempts.
     pub max_elapsed: f64,
 }
 
@@ -63,6 +65,11 @@ impl<'a> Tracker<'a> {
 
     pub(super) fn has_ended(&self) -> bool {
         self.ended
+    }
+
+    /// Whether the longest total of the paths that made the last retry is past what a float holds.
+    pub(super) fn has_overflowed(&self) -> bool {
+        !self.reached.max.is_finite()
     }
 
     /// Takes in the next row, and returns it as it is made if every path makes it alike.
@@ -102,13 +109,20 @@ impl<'a> Tracker<'a> {
     }
 
     pub(super) fn finish(self) -> Option<(Ending, Total)> {
-        let (fewest, total) = self.fewest.zip(self.total)?;
+        let (fewest, mut total) = self.fewest.zip(self.total)?;
         let most = (self.ended && self.made <= MAX_RETRIES).then_some(self.made);
         let is_certain = most == Some(fewest) && !self.cut_by_chance;
         let ending = match self.policy.retries {
             Some(count) if is_certain && count == fewest => Ending::Count(count),
             _ => Ending::TimeLimit { fewest, most },
         };
+        let counts_only_waits = |limit: TimeLimit| limit.rule == LimitRule::WaitsOnly;
+        if !self.ended
+            && self.attempt > 0.0
+            && self.policy.time_limit.is_some_and(counts_only_waits)
+        {
+            total.max_elapsed = f64::INFINITY;
+        }
         let mean = is_certain.then_some(self.reached.mean);
         Some((ending, Total { mean, ..total }))
     }
@@ -120,16 +134,32 @@ impl<'a> Tracker<'a> {
         let left = limit.left_for_waits(worked);
         match limit.rule {
             LimitRule::AndCount if self.policy.counts(row.retry) => f64::INFINITY,
-            LimitRule::Overshoot | LimitRule::AndCount => left + row.wait.max,
+            LimitRule::Overshoot | LimitRule::AndCount => left + self.longest_wait(row, left, 0.0),
             _ if at_most(row.total.max, left) => row.total.max,
             _ => left,
         }
     }
 
+    /// The longest that this wait can be, if the earlier ones and `own_share` of it fit in `room`.
+    /// A decorrelated wait follows one of at least a third its length, and that one likewise.
+    fn longest_wait(&self, row: &Row, room: f64, own_share: f64) -> f64 {
+        /// Further back, the thirds are lost in rounding.
+        const LOOK_BACK: u32 = 34;
+        let Span { min, mut max, .. } = row.wait;
+        if self.policy.jitter == Jitter::Decorrelated {
+            let (mut others, mut share, mut third) = (row.total.min - min, own_share, 1.0);
+            for _ in 1..self.policy.place_on_curve(row.retry).min(LOOK_BACK) {
+                third /= 3.0;
+                (others, share) = (others - min, share + third);
+                max = max.min((room - others) / share);
+            }
+        }
+        max.max(min)
+    }
+
     fn note_paths_that_stop_before(&mut self, next: &Row, worked: f64) {
         self.fewest.get_or_insert(self.made);
         let Span { min, max, .. } = self.reached;
-        let max_elapsed = self.policy.elapsed_on_giving_up(next.retry, max + worked);
         // Only paths that have waited long enough are stopped by the limit.
         let least = self.policy.time_limit.map_or(0.0, |limit| {
             let left = limit.left_for_waits(worked);
@@ -137,18 +167,25 @@ impl<'a> Tracker<'a> {
                 LimitRule::AndCount => left,
                 _ if !self.policy.counts(next.retry) => 0.0,
                 LimitRule::Truncate | LimitRule::Overshoot => left,
-                _ => left - next.wait.max,
+                _ => left - self.longest_wait(next, left, 1.0),
             }
         });
         let min = min.max(least).min(max);
+        let elapsed = |waited: f64| {
+            self.policy
+                .elapsed_on_giving_up(next.retry, waited + worked)
+        };
+        let (min_elapsed, max_elapsed) = (elapsed(min), elapsed(max));
         let so_far = self.total.get_or_insert(Total {
             min,
             mean: None,
             max,
+            min_elapsed,
             max_elapsed,
         });
         so_far.min = so_far.min.min(min);
         so_far.max = so_far.max.max(max);
+        so_far.min_elapsed = so_far.min_elapsed.min(min_elapsed);
         so_far.max_elapsed = so_far.max_elapsed.max(max_elapsed);
     }
 }

@@ -41,7 +41,7 @@ impl Schedule {
     /// The schedule when every attempt fails after `seconds`, which matters under a time limit.
     pub fn with_attempts_taking(policy: &Policy, seconds: f64) -> Result<Self, TooLarge> {
         let beyond_sight = match (policy.retries, policy.time_limit) {
-            (None, None) => Some(Ending::Never),
+            _ if policy.never_gives_up() => Some(Ending::Never),
             (Some(retries), None) if retries > MAX_RETRIES => Some(Ending::OutOfSight),
             _ => None,
         };
@@ -56,7 +56,7 @@ impl Schedule {
             if tracker.has_ended() {
                 break;
             }
-            if !row.total.max.is_finite() && policy.time_limit.is_none() {
+            if tracker.has_overflowed() {
                 return Err(TooLarge { retry: row.retry });
             }
         }

@@ -11,7 +11,7 @@ use crate::core::float::{at_most, significant};
 use crate::core::policy::Policy;
 use crate::core::schedule::{Ending, Schedule, Total};
 use convolution::Convolution;
-use sampling::Sample;
+use sampling::{MOST_DRAWS, Sample};
 
 pub const PERCENTILES: [f64; 3] = [0.5, 0.9, 0.99];
 
@@ -45,20 +45,27 @@ pub struct Estimate {
 impl Odds {
     /// The odds of the total wait, when attempts fail at once. `None` if no end is in sight.
     pub fn of_total_wait(policy: &Policy) -> Option<Self> {
-        Self::of(policy, None)
+        Self::of(policy, None, MOST_DRAWS)
     }
 
     /// The odds of the elapsed time, when every attempt uses its whole timeout.
     pub fn of_elapsed(policy: &Policy) -> Option<Self> {
-        Self::of(policy, Some(policy.timeout.unwrap_or(0.0)))
+        Self::of(policy, Some(policy.timeout.unwrap_or(0.0)), MOST_DRAWS)
     }
 
-    fn of(policy: &Policy, attempt: Option<f64>) -> Option<Self> {
+    /// For one of a search's many trials, which samples fewer paths if they are long. With the
+    /// time of an `attempt` they are the odds of the elapsed time.
+    pub(super) fn of_trial(policy: &Policy, attempt: Option<f64>) -> Option<Self> {
+        Self::of(policy, attempt, MOST_DRAWS / 16)
+    }
+
+    fn of(policy: &Policy, attempt: Option<f64>, most_draws: usize) -> Option<Self> {
         let schedule = Schedule::with_attempts_taking(policy, attempt.unwrap_or(0.0)).ok()?;
         let Total {
             min,
             mean,
             max,
+            min_elapsed,
             max_elapsed,
         } = schedule.total?;
         let (Ending::TimeLimit { fewest, .. } | Ending::Count(fewest)) = schedule.ending else {
@@ -68,16 +75,18 @@ impl Odds {
         let (min, max, mean) = match attempt {
             None => (min, max, mean),
             Some(_) if max_elapsed < policy.interruption() => {
-                (min + worked, max_elapsed, mean.map(|mean| mean + worked))
+                (min_elapsed, max_elapsed, mean.map(|mean| mean + worked))
             }
-            Some(_) => (policy.cut_off(min + worked), max_elapsed, None),
+            Some(_) => (min_elapsed, max_elapsed, None),
         };
         let method = if at_most(max, min) {
             Method::Certain
         } else if mean.is_some() && policy.jitter.is_independent() {
             Method::Computed(Convolution::of(policy.waits().take(schedule.rows.len())))
         } else {
-            Method::Sampled(Box::new(Sample::of(policy, attempt, fewest, mean)))
+            Method::Sampled(Box::new(Sample::of(
+                policy, attempt, fewest, mean, most_draws,
+            )))
         };
         Some(Self {
             min,

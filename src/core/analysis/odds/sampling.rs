@@ -8,14 +8,17 @@ use crate::core::policy::{Jitter, MAX_RETRIES, Memory, Policy, Wait};
 
 /// Makes half a point four standard errors of any chance.
 const PATHS: usize = 160_000;
-const FEWEST_PATHS: usize = 10_000;
 const MOST_PATHS: usize = 5_000_000;
 /// About two seconds of work.
-const MOST_DRAWS: usize = 400_000_000;
+pub(super) const MOST_DRAWS: usize = 400_000_000;
 const WANTED_MARGIN: f64 = 0.009;
 /// Longer paths than this take leaps.
 const LONGEST_WALK: u32 = 300;
 const LEAPS: usize = 40_000;
+/// A time limit that the longest path meets within sight is met by any likely path within this.
+const FURTHEST_RETRY: u32 = 10 * MAX_RETRIES;
+/// Waits under this share of the time limit never add up to a digit that is shown.
+const FADED: f64 = 1e-12;
 
 pub(super) struct Sample {
     walker: Walker,
@@ -28,6 +31,8 @@ struct Walker {
     waits: Vec<Wait>,
     /// How long an attempt takes, or `None` to count only the waits.
     attempt: Option<f64>,
+    /// A path that has not ended by this retry is followed no further.
+    furthest: u32,
     random: Pcg32,
     draws: usize,
     /// Decorrelated jitter starts afresh whenever it is on the cap. So stretches of `leap` waits
@@ -43,15 +48,25 @@ impl Sample {
         attempt: Option<f64>,
         retries: u32,
         mean: Option<f64>,
+        most_draws: usize,
     ) -> Self {
         let listed = policy
             .retries
             .filter(|_| policy.time_limit.is_none())
             .unwrap_or(MAX_RETRIES);
+        let waits: Vec<Wait> = policy.waits().take(listed as usize).collect();
+        let faded = policy.time_limit.map_or(0.0, |limit| limit.seconds * FADED);
+        let furthest = match waits.iter().rposition(|wait| wait.max() >= faded) {
+            Some(last) if last + 1 < waits.len() && attempt.unwrap_or(0.0) == 0.0 => {
+                last as u32 + 1
+            }
+            _ => FURTHEST_RETRY,
+        };
         let mut walker = Walker {
             policy: policy.clone(),
-            waits: policy.waits().take(listed as usize).collect(),
+            waits,
             attempt,
+            furthest,
             random: Pcg32::seed_from_u64(0),
             draws: 0,
             leaps: Vec::new(),
@@ -67,7 +82,7 @@ impl Sample {
             walker,
             times: Vec::new(),
         };
-        sample.grow_to(PATHS);
+        sample.grow_to(PATHS, most_draws);
         // Paths share their leaps, and so the leaps' error in the mean, which this takes out.
         if let Some(mean) = mean.filter(|_| sample.walker.leap > 0) {
             let error = sample.mean().0 - mean;
@@ -83,7 +98,7 @@ impl Sample {
             .fold(0.0, f64::max);
         if margin > WANTED_MARGIN && self.walker.leap == 0 {
             let needed = self.len() as f64 * (margin / WANTED_MARGIN) * (margin / WANTED_MARGIN);
-            self.grow_to(MOST_PATHS.min(needed as usize));
+            self.grow_to(MOST_PATHS.min(needed as usize), MOST_DRAWS);
         }
     }
 
@@ -123,8 +138,8 @@ impl Sample {
         (mean, 3.0 * squares.sqrt() / paths)
     }
 
-    fn grow_to(&mut self, paths: usize) {
-        while self.len() < paths && (self.walker.draws < MOST_DRAWS || self.len() < FEWEST_PATHS) {
+    fn grow_to(&mut self, paths: usize, most_draws: usize) {
+        while self.len() < paths && self.walker.draws < most_draws {
             let time = self.walker.walk();
             self.times.push(time);
         }
@@ -150,7 +165,7 @@ impl Walker {
                 f64::from(retry) * self.attempt.unwrap_or(0.0),
             );
             match self.policy.admit(retry, wait, waited, worked) {
-                Some(wait) if retry <= 100 * MAX_RETRIES => {
+                Some(wait) if retry <= self.furthest => {
                     (retry, waited) = (retry + 1, waited + wait)
                 }
                 _ if self.attempt.is_none() => return waited,
