@@ -60,6 +60,10 @@ fn where_there_is_no_edge_it_says_why() {
             "Any growth factor meets it. Whatever it is, the longest total wait is never over 4 min 1 s.",
         ),
         (
+            "factor=0.5&target=3&goal=at-least",
+            "No retry count meets 3 s. The waits are too short for any count up to 10,000.",
+        ),
+        (
             "solve=timeout&target=60",
             "No attempt timeout meets 1 min. The other settings alone take longer.",
         ),
@@ -74,6 +78,50 @@ fn where_there_is_no_edge_it_says_why() {
     ];
     for (link, sentence) in cases {
         assert_says(&words_of(Job::Solve, link), sentence);
+    }
+}
+
+#[test]
+fn a_time_limit_does_not_mislead_it() {
+    let cases = [
+        // Eight doublings are 255 first delays. A huge one is refused at once, and totals 0.
+        (
+            "cap=&solve=first&target=25.5",
+            "The largest first delay that meets it is 100ms.",
+        ),
+        (
+            "cap=&solve=first&target=25.5&goal=at-least",
+            "The smallest first delay that meets it is 100ms.",
+        ),
+        (
+            "cap=&solve=first&target=300",
+            "Cannot solve for the first delay here.",
+        ),
+        (
+            "retries=unlimited&jitter=full&solve=timeout&target=70",
+            "One attempt timeout that meets it is 10s.",
+        ),
+        // The sixth wait is cut off at 60 s, so the last retry is at 31 s.
+        (
+            "on_time_limit=interrupt&target=50&goal=at-least",
+            "The closest is 5 retries, 6 attempts, where the longest total wait is 31 s.",
+        ),
+        // Five attempts with no waiting take 45 s, and a draw of 16 s is then refused.
+        (
+            "jitter=full&timeout=9&target=45&measure=shortest",
+            "the shortest elapsed time, timeouts included, is never over 45 s.",
+        ),
+        // Two attempts and a wait of 0.5 s on average are all that ever start in time.
+        (
+            "jitter=full&timeout=40&target=1h&measure=mean",
+            "is never over 1 min 20.5 s.",
+        ),
+    ];
+    for (link, sentence) in cases {
+        assert_says(
+            &words_of(Job::Solve, &format!("time_limit=60&{link}")),
+            sentence,
+        );
     }
 }
 

@@ -1,15 +1,16 @@
 //! Solving backwards: the value of one field at which a total meets a target.
 //!
 //! Every trial value is typed into the form and read back, so the answer holds exactly as it will
-//! be applied. A total never falls as any of the unknowns grows, which allows bisection.
+//! be applied. A total never falls as any of the unknowns grows, which allows bisection. A time limit
+//! breaks that rule, since longer waits can mean fewer of them, so the search stops short of it.
 
 use super::first_where;
 use super::odds::Odds;
 use crate::core::float::{at_most, significant};
-use crate::core::form::{Edit, Inputs};
+use crate::core::form::{self, Edit, Inputs, Reading};
 use crate::core::plan::Plan;
-use crate::core::policy::MAX_RETRIES;
-use crate::core::schedule::Schedule;
+use crate::core::policy::{MAX_RETRIES, Policy};
+use crate::core::schedule::{Ending, Schedule};
 use crate::core::text::duration::{MAX_DURATION, NANOSECOND};
 use crate::core::text::{number::MAX_FACTOR, readable};
 
@@ -52,6 +53,9 @@ pub enum Solution {
     Closest(Trial),
     /// The unknown has no bearing on the total, which is always this.
     NoEffect(f64),
+    /// The time limit ends the retrying before any edge is found. Holds a value that meets the
+    /// target even so, if one was found.
+    Limited(Option<Trial>),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -79,6 +83,33 @@ impl Goal {
     /// `inputs` hold a generic policy with no field in error.
     pub fn solve(self, inputs: &Inputs) -> Solution {
         let (least, most) = self.unknown.range();
+        let is_limited = |rank: u64| self.is_limited(inputs, self.unknown.value_at(rank));
+        let limited_from = match self.unknown {
+            // One more retry never shortens a total, whatever ends it.
+            Unknown::Retries => None,
+            _ if is_limited(least) => Some(least),
+            _ => first_where(least, most, is_limited),
+        };
+        let Some(limited_from) = limited_from else {
+            return self.search(inputs, least, most);
+        };
+        let edge_up_to = |most: u64| match self.search(inputs, least, most) {
+            Solution::Found(trial) => Some(trial),
+            _ => None,
+        };
+        match (limited_from > least)
+            .then(|| edge_up_to(limited_from - 1))
+            .flatten()
+        {
+            Some(trial) => Solution::Found(trial),
+            // Each trial of a mean would have to be sampled.
+            None if self.measure == Measure::Mean => Solution::Limited(None),
+            None => Solution::Limited(edge_up_to(most)),
+        }
+    }
+
+    /// Bisects between two ranks.
+    fn search(self, inputs: &Inputs, least: u64, most: u64) -> Solution {
         let trial = |rank: u64| self.try_value(inputs, self.unknown.value_at(rank));
         let (low, high) = (trial(least), trial(most));
         if low.total == high.total {
@@ -132,33 +163,52 @@ impl Goal {
 
     fn try_value(self, inputs: &Inputs, value: f64) -> Trial {
         let edits = self.unknown.edits(inputs, value);
-        let total =
-            Plan::read(&inputs.with(edits.clone()))
-                .ok()
-                .and_then(|Plan { policy, .. }| {
-                    let attempt = policy
-                        .timeout
-                        .filter(|_| self.counts_attempts())
-                        .unwrap_or(0.0);
-                    let schedule = Schedule::with_attempts_taking(&policy, attempt).ok()?;
-                    let total = schedule.total?;
-                    let worked = total.max_elapsed - total.max;
-                    let mean = || {
-                        total.mean.or_else(|| {
-                            Odds::of_total_wait(&policy).map(|odds| odds.mean().seconds)
-                        })
-                    };
-                    Some(match self.measure {
-                        Measure::Shortest => total.min + worked,
-                        Measure::Mean => mean()? + worked,
-                        Measure::Longest => total.max_elapsed,
-                    })
-                });
+        let plan = Plan::read(&inputs.with(edits.clone())).ok();
+        let total = plan.and_then(|plan| self.total_of(&plan.policy));
         Trial {
             value: readable::as_filed(value),
             edits,
             total: total.unwrap_or(f64::INFINITY),
         }
+    }
+
+    /// Whether, with this value, the time limit has a say in how the retrying ends.
+    fn is_limited(self, inputs: &Inputs, value: f64) -> bool {
+        let policy = Reading::of(
+            &inputs.with(self.unknown.edits(inputs, value)),
+            form::policy::read,
+        )
+        .value;
+        policy.is_some_and(|policy| {
+            let ending = self.schedule_of(&policy).map(|schedule| schedule.ending);
+            policy.time_limit.is_some() && !matches!(ending, Some(Ending::Count(_)))
+        })
+    }
+
+    fn schedule_of(self, policy: &Policy) -> Option<Schedule> {
+        let attempt = policy.timeout.filter(|_| self.counts_attempts());
+        Schedule::with_attempts_taking(policy, attempt.unwrap_or(0.0)).ok()
+    }
+
+    fn total_of(self, policy: &Policy) -> Option<f64> {
+        let total = self.schedule_of(policy)?.total?;
+        Some(match (self.measure, self.counts_attempts()) {
+            (Measure::Shortest, false) => total.min,
+            (Measure::Shortest, true) => total.min_elapsed,
+            (Measure::Longest, false) => total.max,
+            (Measure::Longest, true) => total.max_elapsed,
+            (Measure::Mean, with_attempts) => match total.mean {
+                Some(mean) if !with_attempts => mean,
+                // With the count certain and nothing cut off, every path spends as long in attempts.
+                Some(mean) if total.max_elapsed < policy.interruption() => {
+                    mean + (total.min_elapsed - total.min)
+                }
+                _ => {
+                    let attempt = with_attempts.then_some(policy.timeout.unwrap_or(0.0));
+                    Odds::of_trial(policy, attempt)?.mean().seconds
+                }
+            },
+        })
     }
 }
 

@@ -24,16 +24,13 @@ pub fn report(plan: &Plan, inputs: &Inputs, goal: Option<Goal>) -> Vec<Block> {
         Measure::Mean => "mean",
         Measure::Longest => "longest",
     };
-    let has_attempts = goal.counts_attempts()
-        && (plan.policy.timeout.is_some() || goal.unknown == Unknown::Timeout);
-    let total = format!(
-        "{measure} {}",
-        if has_attempts {
-            "elapsed time, timeouts included,"
-        } else {
-            "total wait"
-        }
-    );
+    let has_timeout = plan.policy.timeout.is_some() || goal.unknown == Unknown::Timeout;
+    let total = match goal.counts_attempts() {
+        true if has_timeout => format!("{measure} elapsed time, timeouts included,"),
+        // A wait that is cut off leads to no retry, so it is no part of the total wait.
+        true if plan.policy.interruption().is_finite() => format!("{measure} elapsed time"),
+        _ => format!("{measure} total wait"),
+    };
     let amount = |seconds: f64| {
         if seconds.is_finite() {
             duration(seconds)
@@ -68,6 +65,25 @@ pub fn report(plan: &Plan, inputs: &Inputs, goal: Option<Goal>) -> Vec<Block> {
                 Block::Action(label.into(), [carried, trial.edits].concat()),
             ]
         }
+        Solution::Limited(trial) => {
+            let why =
+                "The time limit ends the retrying, so the total does not grow steadily with it.";
+            match trial {
+                Some(trial) => {
+                    let headline = format!("One {name} that meets it is {}.", setting(&trial));
+                    let detail = format!("The {total} is then {}. {why}", amount(trial.total));
+                    vec![
+                        Block::answer(Tone::Good, headline, detail),
+                        Block::Action(label.into(), [carried, trial.edits].concat()),
+                    ]
+                }
+                None => vec![Block::answer(
+                    Tone::Plain,
+                    format!("Cannot solve for the {name} here."),
+                    format!("{why} Change the time limit, or solve for the retry count."),
+                )],
+            }
+        }
         Solution::Any(closest) => {
             let side = if goal.at_least { "under" } else { "over" };
             let detail = format!(
@@ -98,6 +114,12 @@ pub fn report(plan: &Plan, inputs: &Inputs, goal: Option<Goal>) -> Vec<Block> {
         }
         Solution::Closest(trial) => {
             let why = match plan.policy.cap {
+                _ if goal.at_least && goal.unknown == Unknown::Retries => {
+                    match plan.policy.time_limit {
+                        Some(_) => "The time limit and the waits hold the total down.".into(),
+                        None => "The waits are too short for any count up to 10,000.".into(),
+                    }
+                }
                 Some(cap) if goal.at_least && goal.unknown != Unknown::Cap => {
                     format!(
                         "The cap of {} and the count hold the total down.",
