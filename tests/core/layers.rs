@@ -98,3 +98,23 @@ fn the_arithmetic_agrees_with_the_simulator() {
         assert_near(simulated.success_share(), load.success, 0.02);
     }
 }
+
+#[test]
+fn a_layer_keeps_its_time_limit() {
+    // Layer 2 would take 7 s, but is cut off at 5 s whether or not layer 1 retries.
+    let link = "layers=2&l1.library=generic&l1.time_limit=5&l1.on_time_limit=interrupt";
+    assert_says(
+        &words_of(Job::Layers, link),
+        "Only at layer 2 | 4 | 1.88 | 93.8% | 5 s",
+    );
+
+    // Short draws leave room for any number of attempts, but it does give up.
+    let link = "layers=1&l1.library=generic&l1.jitter=full&l1.time_limit=5";
+    for ending in [
+        "l1.retries=unlimited",
+        "l1.retries=2&l1.on_time_limit=and-count",
+    ] {
+        let words = words_of(Job::Layers, &format!("{link}&{ending}"));
+        assert_says(&words, "At every layer | no limit | 2 | over 99.9%");
+    }
+}

@@ -41,6 +41,7 @@ pub fn most_attempts(policy: &Policy) -> f64 {
         Some(Ending::TimeLimit {
             most: Some(most), ..
         }) => Some(most),
+        Some(Ending::TimeLimit { .. } | Ending::OutOfSight) if policy.outlives_count() => None,
         _ => policy.retries,
     };
     retries.map_or(f64::INFINITY, |retries| f64::from(retries) + 1.0)
@@ -54,7 +55,8 @@ impl Stack {
                 policy.clone()
             } else {
                 Policy {
-                    time_limit: None,
+                    // Other limits stay, since one may cut a slow attempt off.
+                    time_limit: policy.time_limit.filter(|_| !policy.outlives_count()),
                     ..policy.clone()
                 }
                 .retrying(0)

@@ -3,6 +3,7 @@
 use super::{Block, Lane, Lanes, Tone};
 use crate::core::analysis::layers::{Orphan, Stack, most_attempts};
 use crate::core::form::layers::Layers;
+use crate::core::policy::Policy;
 use crate::core::text::readable::{chance, duration, large, percent};
 
 /// More blocks than this run together.
@@ -61,7 +62,8 @@ pub fn report(
         let load = stack.load(failure);
         let elapsed = time(stack.worst_elapsed()[0]);
         // Success is certain only if nothing fails, or something never gives up.
-        let is_certain = failure == 0.0 || stack.load(1.0).requests.is_infinite();
+        let is_certain = failure == 0.0
+            || stack.budget.is_none() && stack.layers.iter().any(Policy::never_gives_up);
         let success = if is_certain {
             load.success
         } else {
