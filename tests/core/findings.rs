@@ -29,7 +29,7 @@ fn a_sound_policy_has_none() {
 
 #[test]
 fn each_has_its_kind_and_retry() {
-    let cases: [(&str, &[&str]); 11] = [
+    let cases: [(&str, &[&str]); 12] = [
         // 2^22 s is the first doubling past 2^31 − 1 ms, and 2^34 s the first past 2^63 − 1 ns.
         ("cap=&retries=23", &["timer_overflow 23"]),
         ("retries=35", &["integer_overflow 35"]),
@@ -37,6 +37,11 @@ fn each_has_its_kind_and_retry() {
         (
             "retries=1025",
             &["integer_overflow 35", "float_overflow 1025"],
+        ),
+        // The product overflows sooner, but that raises no error.
+        (
+            "first=32&retries=1025",
+            &["integer_overflow 30", "float_overflow 1025"],
         ),
         ("first=2m", &["cap_below_first_delay 1"]),
         ("jitter=added", &["jitter_passes_cap 7"]),

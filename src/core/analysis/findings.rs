@@ -245,24 +245,26 @@ fn timer_overflow(Plan { schedule, .. }: &Plan) -> Option<Finding> {
     finding("timer_overflow", retry, message)
 }
 
-/// The first retry at which `first × factor^(n−1)`, as a plain loop works it out, is `too_large`.
-fn first_overflow(Plan { policy, schedule }: &Plan, too_large: fn(f64) -> bool) -> Option<u32> {
+/// The first retry at which the first delay and `factor^(n−1)` are `too_large` for a plain loop.
+fn first_overflow(
+    Plan { policy, schedule }: &Plan,
+    too_large: fn(f64, f64) -> bool,
+) -> Option<u32> {
     let (&Curve::Exponential { first, factor }, false) = (&policy.curve, policy.guards_overflow)
     else {
         return None;
     };
-    let uncapped = |retry: u64| {
-        first * libm::pow(factor, f64::from(policy.place_on_curve(retry as u32)) - 1.0)
-    };
+    let power =
+        |retry: u64| libm::pow(factor, f64::from(policy.place_on_curve(retry as u32)) - 1.0);
     let retries = schedule.rows.len() as u64;
     let retry = first_where(2, retries, |retry| {
-        factor > 1.0 && too_large(uncapped(retry))
+        factor > 1.0 && too_large(first, power(retry))
     })?;
     Some(retry as u32)
 }
 
 fn integer_overflow(plan: &Plan) -> Option<Finding> {
-    let retry = first_overflow(plan, |seconds| seconds > LONGEST_NANOSECONDS)?;
+    let retry = first_overflow(plan, |first, power| first * power > LONGEST_NANOSECONDS)?;
     let message = format!(
         "At {} the uncapped delay overflows 64-bit nanoseconds, so a loop that caps afterwards, as is usual in Go, may not wait at all. Stop multiplying at the cap.",
         nth(retry)
@@ -271,7 +273,7 @@ fn integer_overflow(plan: &Plan) -> Option<Finding> {
 }
 
 fn float_overflow(plan: &Plan) -> Option<Finding> {
-    let retry = first_overflow(plan, |seconds| !seconds.is_finite())?;
+    let retry = first_overflow(plan, |_, power| !power.is_finite())?;
     let message = format!(
         "At {} the uncapped power overflows a float, so a loop that caps afterwards raises an error in Python, and gets no number at all if the first delay is 0. Stop multiplying at the cap.",
         nth(retry)

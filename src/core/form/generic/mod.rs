@@ -113,7 +113,10 @@ fn read_count(form: &mut Form, default: usize) -> Option<u32> {
             }),
         )
     };
-    let both = retries.map_or("No limit on attempts".into(), readable::retries_and_attempts);
+    let both = retries.map_or(
+        "No limit on attempts".into(),
+        readable::retries_and_attempts,
+    );
     form.remark(key, &format!("{both} in all."));
     retries
 }
