@@ -8,6 +8,7 @@ TRUNK=0.21.14
 BINARYEN=121
 # It must understand what wasm_split_helpers, in Cargo.toml, leaves in the wasm.
 WASM_SPLIT=0.2.4
+CARGO_FUZZ=0.13.2
 # The tool refuses wasm made with any other version of the crate.
 WASM_BINDGEN=$(sed -n '/^name = "wasm-bindgen"$/{n;s/^version = "\(.*\)"/\1/p;}' Cargo.lock)
 WASM=wasm32-unknown-unknown
@@ -29,6 +30,8 @@ cargo_install() { CARGO_PROFILE_DEV_DEBUG=0 cargo install "$2" --version "$3" --
 install_wasm_bindgen() { cargo_install "$1" wasm-bindgen-cli "$WASM_BINDGEN"; }
 
 install_splitter() { cargo_install "$1" wasm_split_cli_support "$WASM_SPLIT" --features build-binary; }
+
+install_fuzzer() { cargo_install "$1" cargo-fuzz "$CARGO_FUZZ"; }
 
 install_trunk() {
   if has_conda; then conda_create "$1" "trunk=$TRUNK"; else cargo_install "$1" trunk "$TRUNK"; fi
@@ -92,3 +95,6 @@ hide_source_paths() {
   CARGO_ENCODED_RUSTFLAGS=$(IFS=$'\x1f' && printf %s "${flags[*]}")
   export CARGO_ENCODED_RUSTFLAGS
 }
+
+# Call `use_rust` first.
+use_fuzzer() { use_cached "cargo-fuzz-$CARGO_FUZZ" install_fuzzer cargo-fuzz; }
