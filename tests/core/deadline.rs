@@ -93,6 +93,10 @@ fn the_download_says_whether_it_outlasts() {
             json!([0.2, 2, 2]),
         ),
         ("factor=0.5&outage=3", json!([0, null, null])),
+        (
+            "factor=1&retries=2&jitter=full&outage=1&time_limit=9",
+            json!([0.5, null, 5]),
+        ),
         // The seventh wait would reach the outage, but is shortened.
         (
             "time_limit=100&on_time_limit=truncate&outage=120",

@@ -4,7 +4,7 @@
 use super::first_where;
 use super::odds::Odds;
 use crate::core::float::at_most;
-use crate::core::policy::{MAX_RETRIES, Policy};
+use crate::core::policy::{MAX_RETRIES, Policy, TimeLimit};
 use crate::core::schedule::{Rows, Schedule, Span};
 
 /// The chance that a retry lands at or after the outage's end, given the policy's `odds`.
@@ -21,7 +21,7 @@ pub fn chance(policy: &Policy, odds: Option<&Odds>, outage: f64) -> Option<f64> 
 /// or if the policy's time limit could stop it first.
 pub fn retries_needed(policy: &Policy, outage: f64) -> Option<u32> {
     let retries = first_to_reach(policy, outage, |total| total.min)?;
-    let schedule = Schedule::of(&making(policy, retries));
+    let schedule = Schedule::of(&making(policy, retries, outage));
     let total = schedule.ok().and_then(|schedule| schedule.total);
     total
         .is_none_or(|total| at_most(outage, total.min))
@@ -31,7 +31,7 @@ pub fn retries_needed(policy: &Policy, outage: f64) -> Option<u32> {
 /// The fewest retries that outlast the outage with at least this chance.
 pub fn retries_for_chance(policy: &Policy, outage: f64, wanted: f64) -> Option<u32> {
     let is_enough = |retries: u64| {
-        let odds = Odds::of_trial(&making(policy, retries as u32), None);
+        let odds = Odds::of_trial(&making(policy, retries as u32, outage), None);
         odds.is_some_and(|odds| odds.reaches(outage) >= wanted - 1e-9)
     };
     // Galloping up from the least count that could do keeps the trial schedules short.
@@ -46,9 +46,14 @@ pub fn retries_for_chance(policy: &Policy, outage: f64, wanted: f64) -> Option<u
     }
 }
 
-/// The policy with at most so many retries, even if its time limit would have it go on.
-fn making(policy: &Policy, retries: u32) -> Policy {
-    let time_limit = policy.time_limit.filter(|_| !policy.outlives_count());
+/// The policy with at most so many retries. Its time limit is dropped unless it could stop a client
+/// within the outage, so that the odds can be computed rather than sampled.
+fn making(policy: &Policy, retries: u32, outage: f64) -> Policy {
+    let could_stop = |limit: &TimeLimit| {
+        let mut waits = policy.waits().take(retries as usize);
+        !policy.outlives_count() && waits.any(|wait| at_most(limit.seconds, outage + wait.max()))
+    };
+    let time_limit = policy.time_limit.filter(could_stop);
     Policy {
         time_limit,
         ..policy.clone()
