@@ -15,6 +15,16 @@ pub fn ties(a: f64, b: f64) -> bool {
     at_most(a, b) && at_most(b, a)
 }
 
+/// `a.min(b)` for figures that are not NaN. In wasm that one is a call, and this an instruction.
+pub fn lesser(a: f64, b: f64) -> f64 {
+    if b < a { b } else { a }
+}
+
+/// `a.max(b)`, as [`lesser`].
+pub fn greater(a: f64, b: f64) -> f64 {
+    if b > a { b } else { a }
+}
+
 /// The whole number that `value` ties with, or else `value`: 0.049 / 0.001 must floor to 49.
 pub fn snap(value: f64) -> f64 {
     let whole = value.round();

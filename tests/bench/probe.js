@@ -53,6 +53,11 @@ export function installProbe({ field, table, unit, debounceMs }) {
   /** @type {() => Promise<void>} */
   const nextFrame = () => new Promise(requestAnimationFrame).then(nextTask);
 
+  /** Waits for the page's workers, so that their work is not charged to whatever is timed next. */
+  async function idle() {
+    while (document.querySelector("[aria-busy=true]")) await nextFrame();
+  }
+
   /**
    * Watches the document, since a page may replace the table whole.
    * @returns {Promise<void>} resolves once the table has changed, and the microtasks that follow have run
@@ -111,7 +116,9 @@ export function installProbe({ field, table, unit, debounceMs }) {
       const after = tableText();
       if (after === before) throw new Error(`The clock stopped before ${table} showed new figures.`);
       await nextFrame();
-      return { ...timing, late: tableText() !== after };
+      const late = tableText() !== after;
+      await idle();
+      return { ...timing, late };
     },
 
     /**
@@ -122,7 +129,7 @@ export function installProbe({ field, table, unit, debounceMs }) {
      * @returns {Promise<number>} milliseconds
      */
     async timeReport(selector, other, text) {
-      while (document.querySelector("[aria-busy=true]")) await nextFrame();
+      await idle();
       const shown = () => document.querySelector(selector)?.innerHTML;
       const before = shown();
       const input = document.querySelector(other ?? field);
@@ -148,6 +155,7 @@ export function installProbe({ field, table, unit, debounceMs }) {
       skipDebounce = true;
       for (let done = 0; done < count; done++) await nextTask().then(edit);
       skipDebounce = false;
+      await idle();
     },
   };
 }

@@ -1,6 +1,6 @@
 //! One wait as a random variable. The table, the odds and the simulator all read it from here.
 
-use crate::core::float::{TIE, at_most, snap};
+use crate::core::float::{TIE, at_most, greater, lesser, snap};
 use crate::core::text::duration::{MILLISECOND, SECOND};
 
 /// A uniform draw from `low` up to `high`, rounded, held under `ceiling`, then raised to `floor`.
@@ -60,7 +60,7 @@ impl Wait {
     /// The wait for a uniform `draw` from 0 up to 1.
     pub fn at(&self, draw: f64) -> f64 {
         // An overflowed wait is endless, where ∞ − ∞ would make it NaN.
-        let drawn = self.low + draw * (self.high - self.low).max(0.0);
+        let drawn = self.low + draw * greater(0.0, self.high - self.low);
         match self.rounding {
             Some(rounding) => {
                 let index = rounding.position(drawn).floor();
@@ -122,12 +122,12 @@ impl Wait {
 
     /// The draw after the cap alone: what decorrelated jitter remembers.
     pub(super) fn under_ceiling(&self, draw: f64) -> f64 {
-        (self.low + draw * (self.high - self.low)).min(self.ceiling)
+        lesser(self.low + draw * (self.high - self.low), self.ceiling)
     }
 
     pub(super) fn bounded(&self, drawn: f64) -> f64 {
-        let capped = drawn.min(self.ceiling);
-        capped.max(self.floor.min(capped + self.reach))
+        let capped = lesser(drawn, self.ceiling);
+        greater(capped, lesser(self.floor, capped + self.reach))
     }
 
     /// The top of the range is never drawn: whole milliseconds under 25 end at 24.

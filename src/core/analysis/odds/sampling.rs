@@ -14,6 +14,7 @@ pub(super) const MOST_DRAWS: usize = 400_000_000;
 const WANTED_MARGIN: f64 = 0.009;
 /// Longer paths than this take leaps.
 const LONGEST_WALK: u32 = 300;
+const ABREAST: usize = 250;
 const LEAPS: usize = 40_000;
 /// A time limit that the longest path meets within sight is met by any likely path within this.
 const FURTHEST_RETRY: u32 = 10 * MAX_RETRIES;
@@ -140,8 +141,11 @@ impl Sample {
 
     fn grow_to(&mut self, paths: usize, most_draws: usize) {
         while self.len() < paths && self.walker.draws < most_draws {
-            let time = self.walker.walk();
-            self.times.push(time);
+            if self.walker.leap == 0 && self.walker.policy.time_limit.is_none() {
+                self.times.extend(self.walker.walk_abreast());
+            } else {
+                self.times.push(self.walker.walk());
+            }
         }
         // Times are never negative, so their bits sort as they do, and faster.
         self.times.sort_unstable_by_key(|time| time.to_bits());
@@ -174,6 +178,21 @@ impl Walker {
         }
     }
 
+    /// Many clients that make every retry. No draw waits for the one before, which is faster.
+    fn walk_abreast(&mut self) -> [f64; ABREAST] {
+        let worked = (self.waits.len() + 1) as f64 * self.attempt.unwrap_or(0.0);
+        let mut clients = [(0.0, Memory::default()); ABREAST];
+        for (retry, wait) in (1..).zip(&self.waits) {
+            for (waited, memory) in &mut clients {
+                *waited += self
+                    .policy
+                    .draw(retry, wait, memory, uniform(&mut self.random));
+            }
+        }
+        self.draws += ABREAST * self.waits.len();
+        clients.map(|(waited, _)| waited + worked)
+    }
+
     fn prepare_leaps(&mut self, length: u32) {
         let on_cap = self.policy.cap.map(Memory::of_wait).unwrap_or_default();
         for _ in 0..LEAPS {
@@ -188,14 +207,14 @@ impl Walker {
 
     #[inline]
     fn draw(&mut self, retry: u32, memory: &mut Memory) -> f64 {
-        const PER_UNIT: f64 = (1_u64 << 32) as f64;
         self.draws += 1;
         let wait = &self.waits[(retry as usize).min(self.waits.len()) - 1];
-        self.policy.draw(
-            retry,
-            wait,
-            memory,
-            f64::from(self.random.next_u32()) / PER_UNIT,
-        )
+        self.policy
+            .draw(retry, wait, memory, uniform(&mut self.random))
     }
+}
+
+/// From 0 up to 1. 32 bits are plenty, and half the work of 53.
+fn uniform(random: &mut Pcg32) -> f64 {
+    f64::from(random.next_u32()) / (1_u64 << 32) as f64
 }
