@@ -181,12 +181,13 @@ fn long_and_uncapped_decorrelated_schedules_match_a_plain_simulation() {
     for (link, paths) in [("retries=700", 300_000), ("cap=&retries=6", 4_000_000)] {
         let policy = plan(&format!("jitter=decorrelated&{link}")).policy;
         let (odds, totals) = (
-            Odds::of_total_wait(&policy).unwrap().sharpened(),
+            Odds::of_total_wait(&policy).unwrap(),
             simulated(&policy, paths),
         );
+        let percentiles = Odds::for_percentiles(&policy).unwrap();
         for share in PERCENTILES {
             let total = totals[(share * paths as f64) as usize];
-            assert_near(odds.percentile(share).seconds, total, 0.01);
+            assert_near(percentiles.percentile(share).seconds, total, 0.01);
             assert_chance(odds.within(total), share, 0.5);
         }
     }

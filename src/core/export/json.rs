@@ -15,7 +15,7 @@ use crate::core::text::readable::as_filed;
 
 pub fn plan(plan: &Plan, questions: Questions) -> String {
     let Plan { policy, schedule } = plan;
-    let odds = Odds::of_total_wait(policy).map(Odds::sharpened);
+    let odds = Odds::for_percentiles(policy);
     let total = schedule.total.zip(odds.as_ref()).map(|(total, odds)| {
         let [p50, p90, p99] = PERCENTILES.map(|share| odds.percentile(share).seconds);
         json!({ "min": total.min, "mean": odds.mean().seconds, "max": total.max, "p50": p50, "p90": p90, "p99": p99 })
@@ -54,7 +54,7 @@ pub fn plan(plan: &Plan, questions: Questions) -> String {
     {
         document["outage"] = json!({
             "outage_s": seconds,
-            "p_outlasts": outage::chance(policy, odds.as_ref(), seconds),
+            "p_outlasts": outage::chance(policy, Odds::of_total_wait(policy).as_ref(), seconds),
             "retries_needed": outage::retries_needed(policy, seconds),
             "chance_wanted": wanted_chance,
             "retries_for_chance": outage::retries_for_chance(policy, seconds, wanted_chance),

@@ -57,7 +57,7 @@ pub fn report(
     if entrants.len() > 1 {
         let odds: Vec<Option<Odds>> = entrants
             .iter()
-            .map(|(_, plan)| Odds::of_total_wait(&plan.policy).map(Odds::sharpened))
+            .map(|(_, plan)| Odds::for_percentiles(&plan.policy))
             .collect();
         blocks.extend([
             verdict(entrants, &odds),
@@ -216,7 +216,9 @@ fn table(entrants: &[(&str, Plan)], odds: &[Option<Odds>], questions: Questions)
     if let Some(outage) = questions.outage {
         add(
             format!("Outlasts {}", duration(outage.seconds)),
-            &|plan, odds| {
+            &|plan, _| {
+                let odds = Odds::of_total_wait(&plan.policy);
+                let odds = odds.as_ref();
                 let is_sampled = odds.is_some_and(|odds| odds.paths().is_some());
                 Some(read_chance(
                     outage::chance(&plan.policy, odds, outage.seconds)?,

@@ -6,7 +6,7 @@ use crate::core::plan::Plan;
 use crate::core::text::readable::{self, chance, count};
 
 pub fn report(plan: &Plan) -> Vec<Block> {
-    let Some(odds) = Odds::of_total_wait(&plan.policy).map(Odds::sharpened) else {
+    let Some(odds) = Odds::for_percentiles(&plan.policy) else {
         return Vec::new();
     };
     let estimates = PERCENTILES.map(|share| odds.percentile(share));

@@ -11,7 +11,7 @@ use crate::core::float::{at_most, significant};
 use crate::core::policy::Policy;
 use crate::core::schedule::{Ending, Schedule, Total};
 use convolution::Convolution;
-use sampling::{MOST_DRAWS, Sample};
+use sampling::{Effort, Sample};
 
 pub const PERCENTILES: [f64; 3] = [0.5, 0.9, 0.99];
 
@@ -45,21 +45,26 @@ pub struct Estimate {
 impl Odds {
     /// The odds of the total wait, when attempts fail at once. `None` if no end is in sight.
     pub fn of_total_wait(policy: &Policy) -> Option<Self> {
-        Self::of(policy, None, MOST_DRAWS)
+        Self::of(policy, None, Effort::Chances)
+    }
+
+    /// The same for its [`PERCENTILES`] and mean alone, which may need fewer paths or more.
+    pub fn for_percentiles(policy: &Policy) -> Option<Self> {
+        Self::of(policy, None, Effort::Percentiles)
     }
 
     /// The odds of the elapsed time, when every attempt uses its whole timeout.
     pub fn of_elapsed(policy: &Policy) -> Option<Self> {
-        Self::of(policy, Some(policy.timeout.unwrap_or(0.0)), MOST_DRAWS)
+        Self::of(policy, Some(policy.timeout.unwrap_or(0.0)), Effort::Chances)
     }
 
     /// For one of a search's many trials, which samples fewer paths if they are long. With the
     /// time of an `attempt` they are the odds of the elapsed time.
     pub(super) fn of_trial(policy: &Policy, attempt: Option<f64>) -> Option<Self> {
-        Self::of(policy, attempt, MOST_DRAWS / 16)
+        Self::of(policy, attempt, Effort::Trial)
     }
 
-    fn of(policy: &Policy, attempt: Option<f64>, most_draws: usize) -> Option<Self> {
+    fn of(policy: &Policy, attempt: Option<f64>, effort: Effort) -> Option<Self> {
         let schedule = Schedule::with_attempts_taking(policy, attempt.unwrap_or(0.0)).ok()?;
         let Total {
             min,
@@ -84,9 +89,7 @@ impl Odds {
         } else if mean.is_some() && policy.jitter.is_independent() {
             Method::Computed(Convolution::of(policy.waits().take(schedule.rows.len())))
         } else {
-            Method::Sampled(Box::new(Sample::of(
-                policy, attempt, fewest, mean, most_draws,
-            )))
+            Method::Sampled(Box::new(Sample::of(policy, attempt, fewest, mean, effort)))
         };
         Some(Self {
             min,
@@ -94,14 +97,6 @@ impl Odds {
             mean,
             method,
         })
-    }
-
-    /// Samples more, where that is needed and affordable, to pin the [`PERCENTILES`] down.
-    pub fn sharpened(mut self) -> Self {
-        if let Method::Sampled(sample) = &mut self.method {
-            sample.sharpen();
-        }
-        self
     }
 
     /// How many paths were sampled, if any were.

@@ -8,10 +8,11 @@ use crate::core::policy::{Jitter, MAX_RETRIES, Memory, Policy, Wait};
 
 /// Makes half a point four standard errors of any chance.
 const PATHS: usize = 160_000;
+const FIRST_PATHS: usize = 40_000;
 const MOST_PATHS: usize = 5_000_000;
 /// About two seconds of work.
-pub(super) const MOST_DRAWS: usize = 400_000_000;
-const WANTED_MARGIN: f64 = 0.009;
+const MOST_DRAWS: usize = 400_000_000;
+const WANTED_MARGIN: f64 = 0.006;
 /// Longer paths than this take leaps.
 const LONGEST_WALK: u32 = 300;
 const ABREAST: usize = 250;
@@ -20,6 +21,14 @@ const LEAPS: usize = 40_000;
 const FURTHEST_RETRY: u32 = 10 * MAX_RETRIES;
 /// Waits under this share of the time limit never add up to a digit that is shown.
 const FADED: f64 = 1e-12;
+
+/// What a sample is for, which decides how many paths it takes.
+#[derive(Clone, Copy)]
+pub(super) enum Effort {
+    Chances,
+    Percentiles,
+    Trial,
+}
 
 pub(super) struct Sample {
     walker: Walker,
@@ -49,7 +58,7 @@ impl Sample {
         attempt: Option<f64>,
         retries: u32,
         mean: Option<f64>,
-        most_draws: usize,
+        effort: Effort,
     ) -> Self {
         let listed = policy
             .retries
@@ -83,7 +92,11 @@ impl Sample {
             walker,
             times: Vec::new(),
         };
-        sample.grow_to(PATHS, most_draws);
+        match effort {
+            Effort::Trial => sample.grow_to(PATHS, MOST_DRAWS / 16),
+            Effort::Percentiles if sample.walker.leap == 0 => sample.pin_percentiles(),
+            Effort::Percentiles | Effort::Chances => sample.grow_to(PATHS, MOST_DRAWS),
+        }
         // Paths share their leaps, and so the leaps' error in the mean, which this takes out.
         if let Some(mean) = mean.filter(|_| sample.walker.leap > 0) {
             let error = sample.mean().0 - mean;
@@ -92,12 +105,13 @@ impl Sample {
         sample
     }
 
-    pub(super) fn sharpen(&mut self) {
+    fn pin_percentiles(&mut self) {
+        self.grow_to(FIRST_PATHS, MOST_DRAWS);
         let margin = PERCENTILES
             .map(|share| self.margin(share))
             .into_iter()
             .fold(0.0, f64::max);
-        if margin > WANTED_MARGIN && self.walker.leap == 0 {
+        if margin > WANTED_MARGIN {
             let needed = self.len() as f64 * (margin / WANTED_MARGIN) * (margin / WANTED_MARGIN);
             self.grow_to(MOST_PATHS.min(needed as usize), MOST_DRAWS);
         }
