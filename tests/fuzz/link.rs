@@ -50,9 +50,7 @@ fn edit(inputs: Inputs, line: &str) -> Inputs {
 
 fn check(mut plan: Plan, inputs: &Inputs) {
     let deadline = Reading::of(inputs, questions::read_deadline).value;
-    let mut findings = findings::of(&plan, deadline.flatten());
-    // This one speaks of NaN on purpose.
-    findings.retain(|finding| finding.kind != "float_overflow");
+    let findings = findings::of(&plan, deadline.flatten());
     let chart = schedule::chart(&plan.policy, &plan.schedule);
     let drawing = Drawing::of(&chart);
     assert_finite(&format!(

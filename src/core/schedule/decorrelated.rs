@@ -4,7 +4,7 @@
 //! depends on the whole distribution of the previous wait, which is a Markov chain. The chain is
 //! followed on a geometric grid that hangs from the cap, so that three times a node is a node.
 //! The grid's error falls with the square of its spacing, so two grids cancel most of it
-//! (Richardson extrapolation). What is left is under 0.01%.
+//! (Richardson extrapolation). What is left is under 0.03%.
 
 use crate::core::float::significant;
 use crate::core::policy::Policy;
