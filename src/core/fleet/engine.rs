@@ -98,7 +98,7 @@ impl<'a> Fleet<'a> {
             random: Pcg32::seed_from_u64(seed),
             now: 0.0,
             // An event that only rounding keeps short of the end belongs after it, as with any bin.
-            events: Events::until(setup.duration - 1e-9 * setup.bin),
+            events: Events::until(setup.duration - 1e-9 * setup.bin, setup.expected_requests()),
             requests: Vec::new(),
             vacant: Vec::new(),
             instances: (0..setup.instances * setup.layers).map(|_| None).collect(),

@@ -6,10 +6,12 @@
 use std::cmp::{Ordering, Reverse};
 use std::collections::BinaryHeap;
 
-const SLOTS: usize = 4096;
+const REQUESTS_PER_SLOT: f64 = 32.0;
+const MOST_SLOTS: usize = 65_536;
 
 pub(super) struct Events<E> {
     end: f64,
+    slots_per_second: f64,
     slots: Vec<Vec<Entry<E>>>,
     /// The slot whose turn it is, and its events, latest first.
     slot: usize,
@@ -28,11 +30,13 @@ struct Entry<E> {
 }
 
 impl<E> Events<E> {
-    /// Events at or after `end` never happen.
-    pub(super) fn until(end: f64) -> Self {
-        let slots = (0..=SLOTS).map(|_| Vec::new()).collect();
+    /// Events at or after `end` never happen. The expected `requests` decide how fine the slots are.
+    pub(super) fn until(end: f64, requests: f64) -> Self {
+        let count = ((requests / REQUESTS_PER_SLOT) as usize).clamp(1, MOST_SLOTS);
+        let slots = (0..=count).map(|_| Vec::new()).collect();
         Self {
             end,
+            slots_per_second: count as f64 / end,
             slots,
             slot: 0,
             due: Vec::new(),
@@ -51,7 +55,7 @@ impl<E> Events<E> {
                 order: self.inserted,
                 event,
             };
-            match (time / self.end * SLOTS as f64) as usize {
+            match (time * self.slots_per_second) as usize {
                 slot if slot == self.slot => self.added.push(Reverse(entry)),
                 slot => self.slots[slot].push(entry),
             }
