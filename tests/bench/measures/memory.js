@@ -6,18 +6,13 @@ const WARM_UP_SHARE = 0.1;
 
 /** @typedef {import("playwright-core").CDPSession} Session */
 
-/** @type {(session: Session) => Promise<number>} */
-async function wasmBytes(session) {
-  const objectGroup = "wasm";
-  const prototype = await session.send("Runtime.evaluate", { expression: "WebAssembly.Memory.prototype", objectGroup });
-  const { objects } = await session.send("Runtime.queryObjects", { prototypeObjectId: prototype.result.objectId, objectGroup });
-  const { result } = await session.send("Runtime.callFunctionOn", {
-    objectId: objects.objectId,
-    functionDeclaration: "function () { return this.reduce((sum, memory) => sum + memory.buffer.byteLength, 0); }",
-    returnByValue: true,
+/** @type {(page: import("playwright-core").Page) => Promise<number>} 0 for a page without our module */
+function wasmBytes(page) {
+  return page.evaluate(async () => {
+    const script = performance.getEntriesByType("resource").find(({ name }) => name.endsWith("/page.js"));
+    // Once it has started, the module's initialiser only hands back its exports.
+    return script ? (await import(script.name)).initSync().memory.buffer.byteLength : 0;
   });
-  await session.send("Runtime.releaseObjectGroup", { objectGroup });
-  return result.value;
 }
 
 /** @type {(page: import("playwright-core").Page, session: Session, edits: number) => Promise<import("../report.js").Row[]>} */
@@ -25,7 +20,7 @@ async function readAfter(page, session, edits) {
   await page.evaluate((count) => window.probe.editMany(count), edits);
   // Pending timers and frames still hold what the last edits made.
   await page.waitForTimeout(1000);
-  const wasm = await wasmBytes(session);
+  const wasm = await wasmBytes(page);
   await session.send("HeapProfiler.collectGarbage");
   const { usedSize } = await session.send("Runtime.getHeapUsage");
   const { nodes, jsEventListeners } = await session.send("Memory.getDOMCounters");
