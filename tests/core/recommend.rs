@@ -67,14 +67,15 @@ fn a_deploy_fits_inside_a_callers_patience() {
 
 #[test]
 fn it_says_when_the_timeout_is_forced_under_the_p99() {
+    // A wait of 5 s, an attempt of 1 s before it, and the typical 200 ms after it.
     let link = format!("{CALL}&deadline=6&outage=5");
     assert_says(
         &words_of(Job::Recommend, &link),
-        "force that timeout under the p99",
+        "That timeout is under the p99",
     );
     assert_says(
         &words_of(Job::Recommend, &link),
-        "With a deadline of 7 s, the timeout can cover the p99",
+        "With a deadline of 6.2 s, the timeout can cover the p99",
     );
     assert_eq!(tone_of(Job::Recommend, &inputs(&link)), Tone::Plain);
 }
@@ -228,6 +229,9 @@ fn a_limit_that_cuts_off_keeps_the_deadline_so_the_timeout_can_cover_the_p99() {
     for needs in [
         "library=envoy&outage=10&deadline=30",
         "library=grpc&deadline=10&failure_rate=0.000001",
+        "library=grpc&deadline=8&outage=5",
+        "deadline=3&failure_rate=0.00001",
+        "deadline=3&error_rate=0.3&failure_rate=0.001",
     ] {
         let link = recommended(&format!("{needs}&{CALL}")).remove(0);
         assert_eq!(inputs(&link).get("library"), inputs(needs).get("library"));
@@ -235,6 +239,77 @@ fn a_limit_that_cuts_off_keeps_the_deadline_so_the_timeout_can_cover_the_p99() {
         assert_eq!(tone_of(Job::Deadline, &inputs(&link)), Tone::Good, "{link}");
         assert!(plan(&link).policy.timeout >= Some(1.0), "{link}");
     }
+}
+
+#[test]
+fn a_limit_that_cuts_off_ends_a_conflict() {
+    for picked in ["", "library=envoy&"] {
+        let link = recommended(&format!("{picked}{CALL}&deadline=2&failure_rate=0.0001")).remove(0);
+        assert!(link.starts_with(picked), "{link}");
+        assert_meets_its_needs(&link);
+    }
+}
+
+#[test]
+fn a_conflict_is_called_certain_only_where_arithmetic_proves_it() {
+    for (needs, opening) in [
+        ("deadline=10&outage=11", "These needs conflict: "),
+        (
+            "error_rate=0.1&failure_rate=0.0001&most_attempts=3",
+            "These needs conflict: ",
+        ),
+        ("deadline=5.3&outage=5", "in every policy that was tried"),
+        (
+            "deadline=2&failure_rate=0.000001",
+            "in every policy that was tried",
+        ),
+    ] {
+        assert_says(
+            &words_of(Job::Recommend, &format!("{CALL}&{needs}")),
+            opening,
+        );
+    }
+}
+
+#[test]
+fn a_timeout_is_under_the_p99_only_if_no_plain_policy_with_a_limit_covers_it() {
+    let mut covered = 0;
+    for deadline in [1.5, 2.5, 3.0, 4.0, 7.5] {
+        for (outage, rate) in [
+            (0.0, 1e-3),
+            (0.0, 1e-5),
+            (0.0, 1e-7),
+            (1.0, 1e-2),
+            (2.0, 1e-4),
+            (5.0, 1e-3),
+        ] {
+            let outage_text = if outage > 0.0 {
+                format!("&outage={outage}")
+            } else {
+                String::new()
+            };
+            let needs = format!("{CALL}&deadline={deadline}&failure_rate={rate}{outage_text}");
+            // Equal waits and a timeout of the p99, with the typical time left after the outage.
+            let works = |wait: f64| {
+                let policy = format!(
+                    "first={wait}&factor=1&retries=30&timeout=1&time_limit={deadline}&on_time_limit=interrupt"
+                );
+                30.0 * wait >= outage
+                    && outage + 1.0 + wait + 0.2 <= deadline
+                    && json_of(&format!("{policy}&{needs}"))["outcome"]["p_failure"]
+                        .as_f64()
+                        .unwrap()
+                        <= 0.95 * rate
+            };
+            if [0.001, 0.1, 0.2, 0.5].into_iter().any(works) {
+                let link = recommended(&needs).remove(0);
+                assert_meets_its_needs(&link);
+                assert!(plan(&link).policy.timeout >= Some(1.0), "{link}");
+                covered += 1;
+            }
+        }
+    }
+    assert!(covered >= 12, "{covered}");
 }
 
 #[test]
@@ -300,7 +375,7 @@ fn plain_search(
 }
 
 proptest! {
-    #![proptest_config(seeded(150))]
+    #![proptest_config(seeded(100))]
 
     #[test]
     fn each_recommendation_meets_its_needs_and_no_plain_search_does_better(

@@ -12,6 +12,7 @@ pub enum ParseError {
     TooLong(usize),
     NotDuration,
     NotNumber,
+    NotShare,
     NotWhole,
     Negative,
     NotPositive,
@@ -49,7 +50,8 @@ impl fmt::Display for ParseError {
             }
             Self::NotDuration => f.write_str("Not a duration. Try 2, 250ms, 1.5s or 2m30s."),
             Self::NotNumber => f.write_str("Not a number. Type digits, such as 2."),
-            Self::NotWhole => f.write_str("Not a whole number. Leave out the decimals."),
+            Self::NotShare => f.write_str("Not a share. Try 0.5% or 0.005."),
+Self::NotWhole => f.write_str("Not a whole number. Leave out the decimals."),
             Self::Negative => f.write_str("Cannot be negative. Leave out the minus sign."),
             Self::NotPositive => f.write_str("Must be above 0."),
             Self::ZeroCap => f.write_str(

@@ -62,7 +62,10 @@ pub fn share(text: &str, limit: f64) -> Result<f64, ParseError> {
         .find_map(|sign| value.strip_prefix(sign))
         .unwrap_or(&value);
     let percent = value.strip_suffix('%');
-    let number = bare(percent.unwrap_or(value).trim(), Expect::Fraction)?;
+    let number = match bare(percent.unwrap_or(value).trim(), Expect::Fraction) {
+        Err(ParseError::NotNumber | ParseError::HasUnit) => return Err(ParseError::NotShare),
+        other => other?,
+    };
     let is_percent = percent.is_some() || number > limit;
     let share = if is_percent { number / 100.0 } else { number };
     if percent.is_none() && is_percent && number < 2.0 * limit {

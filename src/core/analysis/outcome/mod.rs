@@ -5,12 +5,14 @@
 
 mod call;
 mod exact;
+mod lateness;
 mod ledger;
 mod lumps;
 mod sampled;
 
 pub use call::Call;
 pub(super) use call::above;
+pub(super) use lateness::Lateness;
 
 use super::deadline;
 use super::timeline::{self, Stage};

@@ -4,7 +4,7 @@ use super::round::TWO_DIGITS;
 use super::search::{Draft, MOST_RETRIES, Search};
 use super::{Needs, Problem, Space};
 use crate::core::analysis::Outage;
-use crate::core::float::{first_where, significant};
+use crate::core::float::{at_most, first_where, significant};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Need {
@@ -89,6 +89,23 @@ impl Needs {
 }
 
 impl Conflict {
+    /// Whether arithmetic rules out every policy, and not only those that the search tries.
+    pub fn is_certain(&self, problem: &Problem) -> bool {
+        let needs = problem.needs.only(&self.needs);
+        let outlives_deadline = needs
+            .outage
+            .zip(needs.deadline)
+            .is_some_and(|(outage, deadline)| outage.seconds > deadline);
+        let lacks_attempts = needs.most_attempts.is_some_and(|attempts| {
+            let failing = libm::pow(problem.call.error_rate, attempts.into());
+            (attempts == 1 && needs.outage.is_some())
+                || needs
+                    .failure_rate
+                    .is_some_and(|most| !at_most(failing, most))
+        });
+        outlives_deadline || lacks_attempts
+    }
+
     /// For a problem that has no recommendation.
     pub fn of(problem: &Problem, space: &impl Space) -> Self {
         let set: Vec<Need> = Need::ALL

@@ -4,6 +4,7 @@
 //! functions behind the Deadline tab. `docs/recommend.md` has the order of preference.
 
 mod conflict;
+mod cut_off;
 mod list;
 mod pass;
 pub mod round;
@@ -44,9 +45,7 @@ pub trait Space {
     /// The policy with these waits and as many retries as it can have, up to `most`.
     fn with_waits(&self, curve: &Shape, most: u32) -> Option<Policy>;
     /// Whether it has a time limit that ends a client at the deadline, whatever is under way.
-    fn can_cut_off(&self, _deadline: f64) -> bool {
-        false
-    }
+    fn can_cut_off(&self, deadline: f64) -> bool;
     /// The ways to set all of this, the best first. Each is checked, and need not be exact.
     fn proposals(
         &self,
@@ -94,6 +93,20 @@ pub struct Recommendation<S> {
     pub waits: Waits,
     pub concessions: Concessions,
 }
+
+impl<S> Recommendation<S> {
+    /// Whether its time limit can cut a client off.
+    pub fn relies_on_limit(&self) -> bool {
+        let unlimited = Policy {
+            time_limit: None,
+            ..self.policy.clone()
+        };
+        self.policy.interruption().is_finite()
+            && !deadline::is_met(&unlimited, self.policy.interruption())
+    }
+}
+
+type Found<S> = (Draft, Recommendation<<S as Space>::Settings>);
 
 /// A call, and what is needed of the policy for it.
 #[derive(Clone, Copy, Debug)]
@@ -183,15 +196,24 @@ impl Problem {
                 .all(|(theirs, own)| *theirs <= own)
         };
         let is_dearer = |other: &Draft| retries == 0 || is_as_good(other);
-        let searches = [
+        let other_trade = self.best(
+            space,
             Search::from(retries.min(1)).such_that(&is_other_trade),
-            Search::from(retries + 1).such_that(&is_dearer),
-        ];
+        );
+        let is_flawless = |other: &Draft| other.concessions.count() == 0;
+        let other_ending = match best.relies_on_limit() {
+            true => self.best_checked(space, Search::from(0)),
+            false if own.count() > 0 && retries > 0 => self.best_cut_off(
+                space,
+                Search::from(1).such_that(&is_flawless),
+                self.call.p99,
+            ),
+            false => None,
+        };
+        let last = other_ending
+            .or_else(|| self.best(space, Search::from(retries + 1).such_that(&is_dearer)));
         let mut all = vec![best];
-        for (_, other) in searches
-            .into_iter()
-            .filter_map(|search| self.best(space, search))
-        {
+        for (_, other) in other_trade.into_iter().chain(last) {
             if all.iter().all(|known| known.policy != other.policy) {
                 all.push(other);
             }
@@ -212,43 +234,45 @@ impl Problem {
         [best].into_iter().chain(shorter).collect()
     }
 
-    fn best<S: Space>(
-        &self,
-        space: &S,
-        search: Search,
-    ) -> Option<(Draft, Recommendation<S::Settings>)> {
-        let within = self.best_of_drafts_for(self, space, search);
-        let covers_p99 = within
-            .as_ref()
-            .is_some_and(|(draft, _)| !draft.concessions.short_timeout);
-        let calls_for_retries = self.needs.outage.is_some() || self.needs.failure_rate.is_some();
-        // Under a limit that cuts off, the attempts need not all fit in the deadline at their longest.
-        let cut_off = self
-            .needs
-            .deadline
-            .filter(|&deadline| !covers_p99 && calls_for_retries && space.can_cut_off(deadline))
-            .and_then(|deadline| {
-                let needs = Needs {
-                    deadline: None,
-                    ..self.needs
-                };
-                self.best_of_drafts_for(&Self { needs, ..*self }, space, search)
-                    .filter(|(draft, _)| draft.timeout <= deadline)
-            });
-        cut_off.or(within)
+    /// A time limit comes in only where the timeout would otherwise cut off healthy calls.
+    fn best<S: Space>(&self, space: &S, search: Search) -> Option<Found<S>> {
+        let Some(plain) = self.best_checked(space, search) else {
+            return self.best_cut_off(space, search, 0.0);
+        };
+        if !plain.0.concessions.short_timeout {
+            return Some(plain);
+        }
+        let failing =
+            |(_, one): &Found<S>| outcome::p_failure(&one.policy, &self.call, self.needs.deadline);
+        let is_better = |found: &Found<S>| {
+            !found.0.concessions.short_timeout || failing(found) < failing(&plain)
+        };
+        let limited = self
+            .best_cut_off(space, search, plain.0.timeout)
+            .filter(is_better);
+        limited.or(Some(plain))
     }
 
-    /// The drafts are for the needs of `drafted`, and are checked against these.
-    fn best_of_drafts_for<S: Space>(
+    fn best_cut_off<S: Space>(
         &self,
-        drafted: &Self,
         space: &S,
         search: Search,
-    ) -> Option<(Draft, Recommendation<S::Settings>)> {
+        shortest_timeout: f64,
+    ) -> Option<Found<S>> {
+        let calls_for_retries = self.needs.outage.is_some() || self.needs.failure_rate.is_some();
+        let outage = self.needs.outage.map_or(0.0, |outage| outage.seconds);
+        let has_room = |deadline: f64| {
+            at_most(outage + self.call.latency, deadline) && space.can_cut_off(deadline)
+        };
+        (calls_for_retries && self.needs.deadline.is_some_and(has_room))
+            .then(|| self.best_checked(space, search.cutting_off(shortest_timeout)))?
+    }
+
+    fn best_checked<S: Space>(&self, space: &S, search: Search) -> Option<Found<S>> {
         let mut search = search;
         // The ranking can be wrong about a chance, or about what a library's style allows.
         for _ in 0..3 {
-            let drafts = search.run(drafted, space);
+            let drafts = search.run(self, space);
             let failed = drafts.first()?.waits.clone();
             let mut checked = drafts
                 .into_iter()

@@ -1,5 +1,6 @@
 //! Tries the round numbers for one kind of curve and jitter, and keeps the best.
 
+use super::cut_off::CutOff;
 use super::round::ROUND;
 use super::search::{Draft, Search};
 use super::taste::{BEST_FACTOR, Rank, Traits, jitter_of};
@@ -29,6 +30,7 @@ pub(super) struct Pass<'a, S> {
     pub style: Style,
     pub most_retries: u32,
     pub timeouts: Timeouts<'a>,
+    pub cut_off: Option<&'a mut CutOff>,
     /// The best first.
     pub drafts: &'a mut Vec<Draft>,
 }
@@ -163,6 +165,9 @@ impl<S: Space> Pass<'_, S> {
         let unasked = policy.without_retry_after();
         let own = unasked.as_ref().unwrap_or(policy);
         let mut totals = Totals::new(own, unasked.as_ref().map(|_| policy));
+        if let Some(cut_off) = &mut self.cut_off {
+            cut_off.forget_waits();
+        }
         let known = own.known_retries.into_iter().chain(own.retries);
         for retries in 0..=known.fold(self.most_retries, u32::min) {
             if retries > 0 {
@@ -182,12 +187,12 @@ impl<S: Space> Pass<'_, S> {
             {
                 return Tried::TooSlow;
             }
-            if self
+            let deadline = self
                 .problem
                 .needs
                 .deadline
-                .is_some_and(|deadline| longest > deadline)
-            {
+                .filter(|_| self.cut_off.is_none());
+            if deadline.is_some_and(|deadline| longest > deadline) {
                 return Tried::Missed;
             }
             if retries < self.search.fewest_retries.max(self.style.fewest_retries)
@@ -195,12 +200,11 @@ impl<S: Space> Pass<'_, S> {
             {
                 continue;
             }
-            let (timeout, is_round) =
-                match self.timeouts.pick(retries, longest + totals.last_sleep()) {
-                    Timeout::NoRoom => return Tried::Missed,
-                    Timeout::Of(timeout, is_round) if self.outlasts(&totals) => (timeout, is_round),
-                    _ => continue,
-                };
+            let (timeout, is_round) = match self.timeout(retries, &totals) {
+                Timeout::NoRoom => return Tried::Missed,
+                Timeout::Of(timeout, is_round) if self.outlasts(&totals) => (timeout, is_round),
+                _ => continue,
+            };
             let traits = Traits {
                 timeout,
                 is_round: traits.is_round && is_round,
@@ -213,6 +217,23 @@ impl<S: Space> Pass<'_, S> {
             return Tried::Found;
         }
         Tried::TooSlow
+    }
+
+    fn timeout(&mut self, retries: u32, totals: &Totals) -> Timeout {
+        let Some(cut_off) = &mut self.cut_off else {
+            return self
+                .timeouts
+                .pick(retries, totals.longest() + totals.last_sleep());
+        };
+        let to_beat = self
+            .drafts
+            .first()
+            .map_or(0.0, |best| best.timeout.min(self.problem.call.p99));
+        cut_off.pick(
+            totals,
+            &mut self.timeouts,
+            to_beat.max(self.search.shortest_timeout),
+        )
     }
 
     fn may_outlast(&self, longest_total: f64) -> bool {

@@ -1,5 +1,6 @@
 //! A search for curves of round numbers, through each style on offer.
 
+use super::cut_off::CutOff;
 use super::pass::Pass;
 use super::taste::{BEST_FACTOR, Concessions, Rank};
 use super::timeout::Timeouts;
@@ -27,6 +28,10 @@ pub(super) struct Search<'a> {
     pub is_hasty: bool,
     /// Whether every client must outlast the outage, whatever the chance wanted.
     pub needs_certainty: bool,
+    /// Whether a time limit keeps the deadline, and not the sum of the waits and timeouts.
+    pub cuts_off: bool,
+    /// Under such a limit, no shorter timeout is of interest.
+    pub shortest_timeout: f64,
     failed_style: Option<usize>,
 }
 
@@ -37,6 +42,8 @@ impl<'a> Search<'a> {
             is_wanted: &|_| true,
             is_hasty: false,
             needs_certainty: false,
+            cuts_off: false,
+            shortest_timeout: 0.0,
             failed_style: None,
         }
     }
@@ -48,6 +55,14 @@ impl<'a> Search<'a> {
     pub fn hasty(self) -> Self {
         Self {
             is_hasty: true,
+            ..self
+        }
+    }
+
+    pub fn cutting_off(self, shortest_timeout: f64) -> Self {
+        Self {
+            cuts_off: true,
+            shortest_timeout,
             ..self
         }
     }
@@ -78,6 +93,11 @@ impl<'a> Search<'a> {
                 .copied()
                 .collect();
         }
+        let mut cut_off = problem
+            .needs
+            .deadline
+            .filter(|_| self.cuts_off)
+            .map(|deadline| CutOff::new(*problem, deadline));
         for index in order {
             let (style, most) = (styles[index], most_retries(problem, styles[index]));
             let sample = Shape {
@@ -97,6 +117,7 @@ impl<'a> Search<'a> {
                 style,
                 most_retries: most,
                 timeouts,
+                cut_off: cut_off.as_mut(),
                 drafts: &mut drafts,
             }
             .run(index);

@@ -10,8 +10,8 @@ use crate::core::float::at_most;
 use crate::core::policy::Policy;
 
 /// In times the p99: the usual timeout, and the longest that is used to save a retry.
-const USUAL: f64 = 2.0;
-const LONGEST: f64 = 10.0;
+pub(super) const USUAL: f64 = 2.0;
+pub(super) const LONGEST: f64 = 10.0;
 
 pub(super) enum Timeout {
     /// With whether it is round.
@@ -27,8 +27,8 @@ pub(super) struct Timeouts<'a> {
     problem: &'a Problem,
     /// Says which failures are retried.
     policy: Policy,
-    /// Whether few enough requests fail, by the retries and the timeout's bits.
-    known: BTreeMap<(u32, u64), bool>,
+    /// The share of requests that fail, by the retries and the timeout's bits.
+    known: BTreeMap<(u32, u64), f64>,
 }
 
 impl<'a> Timeouts<'a> {
@@ -74,9 +74,12 @@ impl<'a> Timeouts<'a> {
     }
 
     fn is_enough(&mut self, retries: u32, timeout: f64) -> bool {
-        let Some(most) = self.problem.needs.failure_rate else {
-            return true;
-        };
+        let most = self.problem.needs.failure_rate;
+        most.is_none_or(|most| at_most(self.failing(retries, timeout), most))
+    }
+
+    /// The share of requests that run out of retries.
+    pub fn failing(&mut self, retries: u32, timeout: f64) -> f64 {
         *self
             .known
             .entry((retries, timeout.to_bits()))
@@ -91,8 +94,7 @@ impl<'a> Timeouts<'a> {
                     unasked: self.policy.unasked.as_deref().map(counted).map(Box::new),
                     ..counted(&self.policy)
                 };
-                outcome::p_failure(&policy, &self.problem.call, None)
-                    .is_some_and(|share| at_most(share, most))
+                outcome::p_failure(&policy, &self.problem.call, None).unwrap_or(1.0)
             })
     }
 }

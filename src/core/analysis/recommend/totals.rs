@@ -2,13 +2,15 @@
 
 use super::shortfall;
 use crate::core::policy::{Policy, Waits};
-use crate::core::schedule::{Row, Rows, Span};
+use crate::core::schedule::{Range, Row, Rows, Span};
 
 pub(super) struct Totals<'a> {
     policy: &'a Policy,
     rows: Rows<'a>,
     with_header: Option<Waits<'a>>,
     waits: Vec<Span>,
+    /// The total before each attempt.
+    so_far: Vec<Range>,
     /// The most that Retry-Afters can have added to the total, and taken from it.
     added: f64,
     taken: f64,
@@ -23,6 +25,7 @@ impl<'a> Totals<'a> {
             rows: Rows::without_means(policy),
             with_header: asked.map(Policy::waits),
             waits: Vec::new(),
+            so_far: vec![Range::ZERO],
             added: 0.0,
             taken: 0.0,
             last: None,
@@ -36,7 +39,16 @@ impl<'a> Totals<'a> {
             self.taken += (row.wait.min - asked.min()).max(0.0);
         }
         self.waits.push(row.wait);
-        Some(*self.last.insert(row))
+        self.last = Some(row);
+        self.so_far.push(Range {
+            min: self.shortest(),
+            max: self.longest(),
+        });
+        self.last
+    }
+
+    pub fn so_far(&self) -> &[Range] {
+        &self.so_far
     }
 
     pub fn shortest(&self) -> f64 {

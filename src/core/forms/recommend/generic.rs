@@ -1,10 +1,11 @@
 //! The policies of the generic form that can be recommended.
 
 use super::typed_round;
+use crate::core::analysis::deadline;
 use crate::core::analysis::recommend::{Needs, Shape, Space, Style, Waits};
 use crate::core::forms::Edit;
 use crate::core::forms::policy::{GENERIC, picking};
-use crate::core::policy::{Curve, Jitter, Policy, RetryAfter};
+use crate::core::policy::{Curve, Jitter, LimitRule, Policy, RetryAfter};
 use crate::core::text::readable::plain;
 
 /// Each with its name in the form, and its share either way if it takes one.
@@ -59,12 +60,16 @@ impl Space for GenericSpace {
         })
     }
 
+    fn can_cut_off(&self, _: f64) -> bool {
+        true
+    }
+
     fn proposals(
         &self,
         waits: &Waits,
         retries: u32,
         timeout: f64,
-        _: &Needs,
+        needs: &Needs,
     ) -> Vec<(Policy, Vec<Edit>)> {
         let mut texts = vec![
             ("retries", retries.to_string()),
@@ -96,6 +101,19 @@ impl Space for GenericSpace {
                 })
             }
         };
+        let Some(mut policy) = policy.map(|policy| policy.timing_out(Some(timeout))) else {
+            return Vec::new();
+        };
+        if let Some(limit) = needs
+            .deadline
+            .filter(|&limit| !deadline::is_met(&policy, limit))
+        {
+            texts.extend([
+                ("time_limit", typed_round(limit)),
+                ("on_time_limit", LimitRule::Interrupt.name().into()),
+            ]);
+            policy = policy.limited(Some(limit), LimitRule::Interrupt);
+        }
         let resets = UNUSED_KEYS.into_iter().map(|key| Edit::Reset(key.into()));
         let sets = texts
             .into_iter()
@@ -105,6 +123,6 @@ impl Space for GenericSpace {
             .chain(resets)
             .chain(sets)
             .collect();
-        Vec::from_iter(policy.map(|policy| (policy.timing_out(Some(timeout)), edits)))
+        vec![(policy, edits)]
     }
 }

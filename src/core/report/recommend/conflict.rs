@@ -9,13 +9,17 @@ use crate::core::forms::recommend::{GenericSpace, LibrarySpace, setting};
 use crate::core::report::{Answer, Block, Tone};
 use crate::core::text::readable::{counted, duration, large, percent};
 
+const MAY_HAVE_MISSED: &str =
+    "The search tries only some values of its options, so it may have missed settings that do.";
+
 pub(super) fn among_needs(context: &Context, space: &GenericSpace) -> Vec<Block> {
     let Problem { call, needs } = &context.problem;
     let conflict = Conflict::of(&context.problem, space);
     let named = named(&context.problem, &conflict);
     let headline = match conflict.needs[..] {
         [_] => format!("No policy was found that meets {named}."),
-        _ => format!("These needs conflict: {named}."),
+        _ if conflict.is_certain(&context.problem) => format!("These needs conflict: {named}."),
+        _ => format!("These needs conflict in every policy that was tried: {named}."),
     };
     let has = |need: Need| conflict.needs.contains(&need);
     let asked = space
@@ -26,11 +30,11 @@ pub(super) fn among_needs(context: &Context, space: &GenericSpace) -> Vec<Block>
             "Every call fails, so no number of attempts reaches that rate.".into()
         }
         Some(asked) => format!(
-            "Each retry may first have to wait out the Retry-After of {}, and the deadline has to hold those waits and every attempt.",
+            "Each retry may first have to wait out the Retry-After of {}, and the deadline has to hold those waits and the attempts.",
             duration(asked.seconds)
         ),
         None if has(Need::Deadline) && has(Need::Outage) => format!(
-            "The waits have to cover the outage, and the deadline has to hold those and every attempt. A timeout under the typical {} would cut off most calls, so none is tried.",
+            "The deadline has to hold the outage, an attempt that hangs just before its end, and one more attempt. A timeout under the typical {} would cut off most calls, so none is tried.",
             duration(call.latency)
         ),
         None if has(Need::Deadline) && has(Need::FailureRate) => format!(
@@ -90,13 +94,14 @@ pub(super) fn with_library(
             _ => "the count",
         })
         .collect();
+
     let why = match () {
         () if context.own.unknown_after().is_some() => "Its waits are not all known.".into(),
         () if context.own.retries == Some(0) && context.own.heeds_retry_after() => {
             "It gives up at a Retry-After this long.".into()
         }
-        () if fixed.is_empty() => "The search tries only some values of its options, so it may have missed settings that do.".into(),
-() => format!("It has no option for {}.", listed(&fixed, "or")),
+        () if fixed.is_empty() => MAY_HAVE_MISSED.into(),
+        () => format!("It has no option for {}.", listed(&fixed, "or")),
     };
     let mut blocks = vec![Block::answer(
         Tone::Bad,

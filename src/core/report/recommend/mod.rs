@@ -2,13 +2,14 @@
 
 mod conflict;
 mod reasons;
+mod trade;
 
 use super::outcome::{self, Column};
 use super::proviso::{self, allowing_for_nominal};
 use super::{Answer, Block, Tone, outage};
 use crate::core::analysis::outcome::Outcome;
 use crate::core::analysis::overrun::{is_sure_to_fit, sure_elapsed};
-use crate::core::analysis::recommend::{Need, Problem, Recommendation, Space, Waits};
+use crate::core::analysis::recommend::{Need, Problem, Recommendation, Space};
 use crate::core::analysis::{deadline, outage::Outlast};
 use crate::core::export::code::{Export, Target};
 use crate::core::float::significant;
@@ -92,15 +93,14 @@ impl Context<'_> {
             Vec::new()
         });
         let lacks_list = wants_list && lists.is_empty();
-        let mut all = if lists.is_empty() {
+        let all = if lists.is_empty() {
             self.as_typed(self.problem.curves(space))
         } else {
             lists
         };
-        let best = &all.first()?.clone();
-        all.retain(|one| {
-            one.policy == best.policy || reasons::trade(&self.problem, best, one).is_some()
-        });
+        let (best, others) = all.split_first()?;
+        let traded = |other| Some((other, trade::of(&self.problem, best, other)?));
+        let others: Vec<(&Recommended, String)> = others.iter().filter_map(traded).collect();
         let mut blocks =
             allowing_for_nominal(vec![self.verdict(best)], std::iter::once(&best.policy));
         blocks.extend(lacks_list.then(|| {
@@ -119,18 +119,13 @@ impl Context<'_> {
                 .flatten(),
         );
         blocks.extend(self.code(best));
-        for (name, other) in ALTERNATIVES.into_iter().zip(&all[1..]) {
-            blocks.push(self.offer(
-                name,
-                other,
-                format!(
-                    "{} {}",
-                    reasons::trade(&self.problem, best, other).unwrap_or_default(),
-                    self.settings(other)
-                ),
-            ));
+        for (name, (other, trade)) in ALTERNATIVES.into_iter().zip(&others) {
+            blocks.push(self.offer(name, other, format!("{trade} {}", self.settings(other))));
         }
-        blocks.push(self.table(&all));
+        let shown = [best]
+            .into_iter()
+            .chain(others.iter().map(|(other, _)| *other));
+        blocks.push(self.table(shown));
         Some(blocks)
     }
 
@@ -144,14 +139,12 @@ impl Context<'_> {
         all.into_iter().filter_map(reread).collect()
     }
 
-    fn verdict(
-        &self,
-        Recommended {
+    fn verdict(&self, one: &Recommended) -> Block {
+        let Recommended {
             policy,
             concessions,
             ..
-        }: &Recommended,
-    ) -> Block {
+        } = one;
         let Problem { call, needs } = self.problem;
         let fits = needs.deadline.map(|limit| {
             let (worst, condition) = if is_sure_to_fit(policy, limit) {
@@ -206,10 +199,10 @@ impl Context<'_> {
         let has_needs = Need::ALL.iter().any(|&need| needs.get(need).is_some());
         let headline = match concessions.short_timeout {
             true => format!(
-                "Use {}. The needs force that timeout under the p99.",
-                reasons::in_short(policy)
+                "Use {}. That timeout is under the p99: no policy was found that meets the needs with one that covers it.",
+                reasons::in_short(one)
             ),
-            false => format!("Use {}.", reasons::in_short(policy)),
+            false => format!("Use {}.", reasons::in_short(one)),
         };
         let tone = if is_sure && has_needs && !concessions.short_timeout {
             Tone::Good
@@ -224,7 +217,7 @@ impl Context<'_> {
     }
 
     fn offer(&self, name: &str, one: &Recommended, detail: String) -> Block {
-        let headline = format!("{name}: {}.", reasons::in_short(&one.policy));
+        let headline = format!("{name}: {}.", reasons::in_short(one));
         Block::Offer(
             Answer { headline, detail },
             USE.into(),
@@ -275,11 +268,11 @@ impl Context<'_> {
             .collect()
     }
 
-    fn table(&self, all: &[Recommended]) -> Block {
+    fn table<'a>(&self, all: impl Iterator<Item = &'a Recommended>) -> Block {
         let Problem { call, needs } = self.problem;
         let names = ["Recommended"].into_iter().chain(ALTERNATIVES);
         let policies: Vec<(&str, &Policy)> = names
-            .zip(all.iter().map(|one| &one.policy))
+            .zip(all.map(|one| &one.policy))
             .chain([("Your policy", self.own)])
             .collect();
         let column = |&(name, policy): &(&str, &Policy)| Column {
@@ -299,6 +292,7 @@ impl Context<'_> {
             "Worst case".into(),
             &|policy| match deadline::worst_elapsed(policy) {
                 f64::INFINITY => "no known bound".into(),
+                worst if is_sure_to_fit(policy, worst) => duration(worst),
                 worst => duration(worst) + &proviso::if_no_overrun([policy]),
             },
         );
@@ -313,10 +307,6 @@ impl Context<'_> {
         }
         Block::Table("Beside your policy".into(), rows)
     }
-}
-
-fn is_list(one: &Recommended) -> bool {
-    matches!(one.waits, Waits::List(_))
 }
 
 fn listed(parts: &[&str], last_joint: &str) -> String {

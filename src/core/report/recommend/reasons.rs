@@ -1,8 +1,8 @@
 //! Why a recommendation has each of its numbers.
 
-use super::{Recommended, is_list, listed};
+use super::Recommended;
 use crate::core::analysis::change::Change;
-use crate::core::analysis::outcome::p_failure;
+
 use crate::core::analysis::recommend::{
     MANY_RETRIES, Need, Problem, Waits, is_little_jitter, jitter_of,
 };
@@ -20,7 +20,8 @@ const NOT_AVOIDED: &str =
 const MOST_ROWS: u64 = 1000;
 
 /// As in "3 retries and a timeout of 2 s".
-pub(super) fn in_short(policy: &Policy) -> String {
+pub(super) fn in_short(one: &Recommended) -> String {
+    let policy = &one.policy;
     let own = unasked(policy);
     let ending = match (own.retries, own.time_limit) {
         (Some(0), _) => "no retries".into(),
@@ -40,10 +41,13 @@ pub(super) fn in_short(policy: &Policy) -> String {
     let timeout = policy
         .timeout
         .map(|timeout| format!(" and a timeout of {}", duration(timeout)));
+    let limit = (one.relies_on_limit() && own.retries.is_some())
+        .then(|| format!(", all cut off at {}", duration(policy.interruption())));
     [
         ending,
         waits.unwrap_or_default(),
         timeout.unwrap_or_default(),
+        limit.unwrap_or_default(),
     ]
     .concat()
 }
@@ -68,6 +72,10 @@ reasons.extend(growth(one, &rows).map(|why| ("Growth", why)));
             reasons.push(("Jitter", jitter_of_curve(&own, &rows)));
 }
     }
+    reasons.extend(
+        one.relies_on_limit()
+            .then(|| ("Time limit", time_limit(&one.policy))),
+    );
     let asked = one
         .policy
         .waits()
@@ -80,91 +88,13 @@ reasons.extend(growth(one, &rows).map(|why| ("Growth", why)));
         .collect()
 }
 
-/// What an alternative gains over the best, and what it gives up. `None` if it gains nothing.
-pub(super) fn trade(problem: &Problem, best: &Recommended, other: &Recommended) -> Option<String> {
-    let [best_rows, other_rows] = [best, other].map(|one| rows(&unasked(&one.policy)));
-    let [best_failing, other_failing] =
-        [best, other].map(|one| p_failure(&one.policy, &problem.call, problem.needs.deadline));
-    let (was, is) = (best.concessions, other.concessions);
-    let changes = [
-        (
-            best_rows.len() > other_rows.len(),
-            false,
-            "fewer attempts",
-            "",
-        ),
-        (
-            other_failing < best_failing,
-            best_rows.len() < other_rows.len(),
-            "fewer requests that fail",
-            "more attempts",
-        ),
-        (
-            was.long_first_wait && !is.long_first_wait,
-            is.long_first_wait && !was.long_first_wait,
-            "a first wait within the p99",
-            "a first wait over the p99",
-        ),
-        (
-            was.little_jitter && !is.little_jitter,
-            is.little_jitter && !was.little_jitter,
-            "jitter of at least ±20%",
-            "jitter under ±20%",
-        ),
-        (
-            was.steep && !is.steep,
-            is.steep && !was.steep,
-            "a factor of at most 4",
-            "a factor over 4",
-        ),
-        (
-            was.unround && !is.unround,
-            is.unround && !was.unround,
-            "round numbers",
-            "numbers that are not round",
-        ),
-        (
-            was.short_timeout && !is.short_timeout,
-            is.short_timeout && other.policy.timeout < best.policy.timeout,
-            "a timeout that covers the p99",
-            "a shorter timeout, under the p99",
-        ),
-        (
-            false,
-            is.other_factor && !was.other_factor && !is.steep && !is_list(other),
-            "",
-            "another factor than 2",
-        ),
-    ];
-    let gains: Vec<&str> = changes
-        .iter()
-        .filter(|change| change.0)
-        .map(|change| change.2)
-        .collect();
-    if gains.is_empty() {
-        return None;
-    }
-    let losses: Vec<&str> = changes
-        .iter()
-        .filter(|change| change.1)
-        .map(|change| change.3)
-        .collect();
-    let sentences = [("It has", gains), ("The price is", losses)]
-        .into_iter()
-        .filter(|(_, parts)| !parts.is_empty());
-    let sentences: Vec<String> = sentences
-        .map(|(opening, parts)| format!("{opening} {}.", listed(&parts, "and")))
-        .collect();
-    Some(sentences.join(" "))
-}
-
-fn unasked(policy: &Policy) -> Policy {
+pub(super) fn unasked(policy: &Policy) -> Policy {
     policy
         .without_retry_after()
         .unwrap_or_else(|| policy.clone())
 }
 
-fn rows(policy: &Policy) -> Vec<Row> {
+pub(super) fn rows(policy: &Policy) -> Vec<Row> {
     let retries = Bounds::with_attempts(policy, Range::ZERO)
         .most_retries
         .unwrap_or(MOST_ROWS);
@@ -188,9 +118,16 @@ fn timeout(Problem { call, .. }: &Problem, one: &Recommended) -> String {
             "{own} ends a call that hangs. It covers the p99 of {p99}, so the share of healthy calls that it cuts off is {cut}."
         ),
         () => format!(
-            "{own} is under the p99 of {p99}, since the deadline leaves no more. The share of healthy calls that it cuts off is {cut}."
+            "{own} is under the p99 of {p99}, to leave room for the other needs. The share of healthy calls that it cuts off is {cut}."
         ),
     }
+}
+
+fn time_limit(policy: &Policy) -> String {
+    format!(
+        "{} keeps the deadline, by cutting off the wait or the attempt that is under way. Without it, slow attempts would take too long.",
+        duration(policy.interruption())
+    )
 }
 
 fn count(problem: &Problem, one: &Recommended, own: &Policy) -> String {
@@ -212,7 +149,7 @@ fn count(problem: &Problem, one: &Recommended, own: &Policy) -> String {
             None if one.policy.heeds_retry_after() => {
                 "None, since the Retry-After and a second attempt that covers the p99 do not fit in the deadline.".into()
             }
-            None => "None, since within the deadline a retry would take a shorter timeout.".into(),
+            None => "None, since two attempts that each cover the p99 do not fit in the deadline.".into(),
         };
     };
     let counted = readable::retries_and_attempts(retries);
