@@ -231,6 +231,9 @@ fn a_limit_that_cuts_off_keeps_the_deadline_so_the_timeout_can_cover_the_p99() {
         "library=grpc&deadline=10&failure_rate=0.000001",
         "library=grpc&deadline=8&outage=5",
         "deadline=3&failure_rate=0.00001",
+        "deadline=1.5&error_rate=0.3&failure_rate=0.01",
+        "deadline=2&retry_after=30&retry_after_share=0.01&error_rate=0.05&failure_rate=0.01",
+        "library=failsafe&deadline=7&outage=5&error_rate=0.1&failure_rate=0.001",
         "deadline=3&error_rate=0.3&failure_rate=0.001",
     ] {
         let link = recommended(&format!("{needs}&{CALL}")).remove(0);
@@ -238,6 +241,36 @@ fn a_limit_that_cuts_off_keeps_the_deadline_so_the_timeout_can_cover_the_p99() {
         assert_meets_its_needs(&link);
         assert_eq!(tone_of(Job::Deadline, &inputs(&link)), Tone::Good, "{link}");
         assert!(plan(&link).policy.timeout >= Some(1.0), "{link}");
+    }
+}
+
+#[test]
+fn a_recommendation_once_used_is_not_called_out_of_reach() {
+    let link = recommended(&format!("library=envoy&{CALL}&deadline=7&outage=5")).remove(0);
+    assert!(plan(&link).policy.timeout >= Some(1.0), "{link}");
+    assert_eq!(tone_of(Job::Recommend, &inputs(&link)), Tone::Good);
+}
+
+#[test]
+fn a_reason_or_a_trade_claims_no_more_than_is_so() {
+    for (link, claim) in [
+        // Its delays are 0.5, 1, 1.5 and 2 s.
+        (
+            &*format!("{CALL}&library=polly&deadline=7&outage=5&error_rate=0.1&failure_rate=0.001"),
+            "The delay doubles",
+        ),
+        // A fourth attempt cannot end in time.
+        (
+            "latency=0.5&deadline=1.8&error_rate=0.2&failure_rate=0.01",
+            "fewer requests that fail",
+        ),
+        (
+            &format!("{CALL}&library=grpc&deadline=7&outage=5&retry_after=2"),
+            "gives up at a Retry-After",
+        ),
+    ] {
+        let words = words_of(Job::Recommend, link);
+        assert!(!words.contains(claim), "{words}");
     }
 }
 

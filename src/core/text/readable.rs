@@ -1,5 +1,7 @@
 //! Figures as people and spreadsheets read them.
 
+use std::borrow::Borrow;
+
 use super::duration::{DAY, HOUR, MINUTE, YEAR};
 pub use crate::core::float::grouped as count;
 use crate::core::float::{leading_digits, significant};
@@ -201,4 +203,27 @@ pub fn round_step(least: f64) -> f64 {
         .into_iter()
         .find(|&step| step >= least)
         .unwrap_or(10.0 * decade)
+}
+
+/// To start a sentence with. A name that has capitals of its own, such as `iOS`, stays as it is.
+pub fn capitalised(text: &str) -> String {
+    let mut text = text.to_owned();
+    let has_capitals = text
+        .split(' ')
+        .next()
+        .is_some_and(|word| word.contains(char::is_uppercase));
+    if let Some(first) = text.get_mut(..1).filter(|_| !has_capitals) {
+        first.make_ascii_uppercase();
+    }
+    text
+}
+
+/// `a, b and c`, with `and` or another word as the last joint.
+pub fn listed(parts: &[impl Borrow<str>], last_joint: &str) -> String {
+    match parts {
+        [most @ .., last] if !most.is_empty() => {
+            format!("{} {last_joint} {}", most.join(", "), last.borrow())
+        }
+        _ => parts.concat(),
+    }
 }

@@ -90,8 +90,15 @@ impl CutOff {
             let lateness = candidate
                 .lateness
                 .get_or_insert_with(|| Lateness::new(&call, timeout, deadline));
+            let timed_out = call.share_over(timeout);
+            let erred = call.error_rate * (1.0 - timed_out);
+            let asked_share =
+                call.retry_after_share * erred / (erred + timed_out).max(f64::MIN_POSITIVE);
             for (failures, total) in so_far.iter().enumerate().skip(candidate.attempts) {
-                candidate.ended += lateness.share(failures, deadline - total.max);
+                let unasked = libm::pow(1.0 - asked_share, failures as f64);
+                candidate.ended += unasked
+                    * lateness.share(failures, deadline - total.max_if_unasked)
+                    + (1.0 - unasked) * lateness.share(failures, deadline - total.max);
             }
             candidate.attempts = so_far.len();
             if out_of_retries + candidate.ended <= most {

@@ -44,8 +44,8 @@ pub trait Space {
     fn styles(&self) -> Vec<Style>;
     /// The policy with these waits and as many retries as it can have, up to `most`.
     fn with_waits(&self, curve: &Shape, most: u32) -> Option<Policy>;
-    /// Whether it has a time limit that ends a client at the deadline, whatever is under way.
-    fn can_cut_off(&self, deadline: f64) -> bool;
+    /// Whether it has a time limit that could keep the deadline.
+    fn has_time_limit(&self) -> bool;
     /// The ways to set all of this, the best first. Each is checked, and need not be exact.
     fn proposals(
         &self,
@@ -95,14 +95,17 @@ pub struct Recommendation<S> {
 }
 
 impl<S> Recommendation<S> {
-    /// Whether its time limit can cut a client off.
+    /// Whether its time limit can end a client that its count would let go on.
     pub fn relies_on_limit(&self) -> bool {
         let unlimited = Policy {
             time_limit: None,
             ..self.policy.clone()
         };
-        self.policy.interruption().is_finite()
-            && !deadline::is_met(&unlimited, self.policy.interruption())
+        self.policy.time_limit.is_some()
+            && !at_most(
+                deadline::worst_elapsed(&unlimited).min(f64::MAX),
+                deadline::worst_elapsed(&self.policy),
+            )
     }
 }
 
@@ -218,6 +221,10 @@ impl Problem {
                 all.push(other);
             }
         }
+        // A search ranks by an estimate, so another can come upon a timeout that covers the p99.
+        if let Some(better) = all.iter().position(|one| !one.concessions.short_timeout) {
+            all.swap(0, better);
+        }
         all
     }
 
@@ -261,9 +268,8 @@ impl Problem {
     ) -> Option<Found<S>> {
         let calls_for_retries = self.needs.outage.is_some() || self.needs.failure_rate.is_some();
         let outage = self.needs.outage.map_or(0.0, |outage| outage.seconds);
-        let has_room = |deadline: f64| {
-            at_most(outage + self.call.latency, deadline) && space.can_cut_off(deadline)
-        };
+        let has_room =
+            |deadline: f64| at_most(outage + self.call.latency, deadline) && space.has_time_limit();
         (calls_for_retries && self.needs.deadline.is_some_and(has_room))
             .then(|| self.best_checked(space, search.cutting_off(shortest_timeout)))?
     }

@@ -168,6 +168,7 @@ impl<S: Space> Pass<'_, S> {
         if let Some(cut_off) = &mut self.cut_off {
             cut_off.forget_waits();
         }
+        let mut found = None::<f64>;
         let known = own.known_retries.into_iter().chain(own.retries);
         for retries in 0..=known.fold(self.most_retries, u32::min) {
             if retries > 0 {
@@ -200,7 +201,7 @@ impl<S: Space> Pass<'_, S> {
             {
                 continue;
             }
-            let (timeout, is_round) = match self.timeout(retries, &totals) {
+            let (timeout, is_round) = match self.timeout(retries, &totals, found) {
                 Timeout::NoRoom => return Tried::Missed,
                 Timeout::Of(timeout, is_round) if self.outlasts(&totals) => (timeout, is_round),
                 _ => continue,
@@ -214,12 +215,17 @@ impl<S: Space> Pass<'_, S> {
                 .last
                 .map_or(shape, |last| with_cap_in_sight(shape, own, &last));
             self.keep(shape, traits, longest);
-            return Tried::Found;
+            // Under a limit, a longer timeout may need only another retry.
+            if self.cut_off.is_none() || at_most(self.problem.call.p99, timeout) {
+                return Tried::Found;
+            }
+            found = Some(timeout);
         }
         Tried::TooSlow
     }
 
-    fn timeout(&mut self, retries: u32, totals: &Totals) -> Timeout {
+    /// `found` is one that these waits have met the needs with already.
+    fn timeout(&mut self, retries: u32, totals: &Totals, found: Option<f64>) -> Timeout {
         let Some(cut_off) = &mut self.cut_off else {
             return self
                 .timeouts
@@ -232,7 +238,9 @@ impl<S: Space> Pass<'_, S> {
         cut_off.pick(
             totals,
             &mut self.timeouts,
-            to_beat.max(self.search.shortest_timeout),
+            to_beat
+                .max(self.search.shortest_timeout)
+                .max(found.map_or(0.0, |found| 1.001 * found)),
         )
     }
 
@@ -276,7 +284,10 @@ impl<S: Space> Pass<'_, S> {
             },
         };
         if (self.search.is_wanted)(&draft)
-            && self.drafts.iter().all(|known| known.waits != draft.waits)
+            && self
+                .drafts
+                .iter()
+                .all(|known| (&known.waits, known.timeout) != (&draft.waits, draft.timeout))
         {
             let place = self
                 .drafts

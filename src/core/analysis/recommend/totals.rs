@@ -2,7 +2,15 @@
 
 use super::shortfall;
 use crate::core::policy::{Policy, Waits};
-use crate::core::schedule::{Range, Row, Rows, Span};
+use crate::core::schedule::{Row, Rows, Span};
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct SoFar {
+    pub min: f64,
+    pub max: f64,
+    /// Where no failure has brought a Retry-After.
+    pub max_if_unasked: f64,
+}
 
 pub(super) struct Totals<'a> {
     policy: &'a Policy,
@@ -10,7 +18,7 @@ pub(super) struct Totals<'a> {
     with_header: Option<Waits<'a>>,
     waits: Vec<Span>,
     /// The total before each attempt.
-    so_far: Vec<Range>,
+    so_far: Vec<SoFar>,
     /// The most that Retry-Afters can have added to the total, and taken from it.
     added: f64,
     taken: f64,
@@ -25,7 +33,7 @@ impl<'a> Totals<'a> {
             rows: Rows::without_means(policy),
             with_header: asked.map(Policy::waits),
             waits: Vec::new(),
-            so_far: vec![Range::ZERO],
+            so_far: vec![SoFar::default()],
             added: 0.0,
             taken: 0.0,
             last: None,
@@ -40,14 +48,15 @@ impl<'a> Totals<'a> {
         }
         self.waits.push(row.wait);
         self.last = Some(row);
-        self.so_far.push(Range {
+        self.so_far.push(SoFar {
             min: self.shortest(),
             max: self.longest(),
+            max_if_unasked: row.total.max,
         });
         self.last
     }
 
-    pub fn so_far(&self) -> &[Range] {
+    pub fn so_far(&self) -> &[SoFar] {
         &self.so_far
     }
 

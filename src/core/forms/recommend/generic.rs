@@ -60,7 +60,7 @@ impl Space for GenericSpace {
         })
     }
 
-    fn can_cut_off(&self, _: f64) -> bool {
+    fn has_time_limit(&self) -> bool {
         true
     }
 

@@ -4,7 +4,7 @@ use super::styles::{self, Dials};
 use crate::core::analysis::recommend::round::ROUND;
 use crate::core::analysis::recommend::{Needs, Shape, Space, Style, Waits};
 use crate::core::catalog::{Configured, Role, Settings, Situation, Spec, Used, Value};
-use crate::core::float::ties;
+use crate::core::float::{significant, ties};
 use crate::core::forms::generic::TIMEOUT_KEY;
 use crate::core::forms::{Edit, library};
 use crate::core::policy::Policy;
@@ -155,14 +155,20 @@ impl<'a> LibrarySpace<'a> {
         others.into_iter().chain([timed]).collect()
     }
 
-    /// With its time limit at the deadline, if that cuts off whatever is under way.
-    fn cut_off(&self, timed: &Configured, deadline: f64) -> Option<Configured> {
-        let limit = timed.with_roles(&[Role::TimeLimit]).first()?.spec;
-        self.configured(
-            &with_number(timed.settings.clone(), &limit, deadline),
-            timed.situation.timeout,
-        )
-        .filter(|limited| ties(limited.policy.interruption(), deadline))
+    /// With a time limit that keeps the deadline: at it, or so much sooner that a last attempt fits.
+    fn keeping(&self, timed: &Configured, deadline: f64) -> Vec<Configured> {
+        let limits = timed.with_roles(&[Role::TimeLimit]);
+        let with = |seconds: f64| {
+            self.configured(
+                &with_number(timed.settings.clone(), &limits.first()?.spec, seconds),
+                timed.situation.timeout,
+            )
+        };
+        let sooner = deadline - timed.policy.longest_attempt();
+        let all = [deadline, ROUND.down(sooner), significant(sooner, 9)]
+            .into_iter()
+            .filter(|&seconds| seconds > 0.0);
+        all.filter_map(with).collect()
     }
 
     /// The edits that take the form from the user's settings to these.
@@ -224,8 +230,8 @@ impl Space for LibrarySpace<'_> {
         Some(counted.unwrap_or(small).policy)
     }
 
-    fn can_cut_off(&self, deadline: f64) -> bool {
-        self.cut_off(self.own, deadline).is_some()
+    fn has_time_limit(&self) -> bool {
+        !self.own.with_roles(&[Role::TimeLimit]).is_empty()
     }
 
     fn proposals(
@@ -263,7 +269,8 @@ impl Space for LibrarySpace<'_> {
                 .chain(
                     timed
                         .iter()
-                        .filter_map(|timed| self.cut_off(timed, needs.deadline?)),
+                        .filter_map(|timed| Some(self.keeping(timed, needs.deadline?)))
+                        .flatten(),
                 )
                 .collect::<Vec<_>>()
         };

@@ -12,6 +12,8 @@ const MOST_SEARCHED: usize = 6;
 /// A style with a fixed first delay is quick to search.
 const MOST_SEARCHED_IF_FIXED: usize = 20;
 
+const CAPS: [f64; 6] = [30.0 * DAY, DAY, HOUR, 10.0 * MINUTE, MINUTE, 20.0];
+
 #[derive(Clone)]
 pub(super) struct Dials {
     /// With the style chosen, and the cap as far out of the way as it goes.
@@ -201,14 +203,13 @@ impl Dials {
         }
         self.list = list;
         self.count = self.find(&[Role::Retries, Role::Attempts], &[4.0, 3.0, 6.0, 7.0]);
+        // The user's cap may be too low for the first delays that are tried.
+        self.find(&[Role::Cap], &CAPS);
         self.first = sets_first
             .then(|| self.find(&[Role::FirstDelay], &[1.0, 2.0, 10.0, 20.0]))
             .flatten();
         self.factor = self.find(&[Role::Factor], &[2.0, 3.0]);
-        self.cap = self.find(
-            &[Role::Cap],
-            &[30.0 * DAY, DAY, HOUR, 10.0 * MINUTE, MINUTE, 20.0],
-        );
+        self.cap = self.find(&[Role::Cap], &CAPS);
         self
     }
 

@@ -1,18 +1,22 @@
 //! Why there is no recommendation, and what would bring one about.
 
-use super::{Context, Recommended, listed};
+use super::{Context, Recommended};
 use crate::core::analysis::recommend::{
     Conflict, Need, Problem, Space, cuts_timeout, deadline_for_p99,
 };
 use crate::core::catalog::{Library, Role};
+use crate::core::forms::policy;
 use crate::core::forms::recommend::{GenericSpace, LibrarySpace, setting};
 use crate::core::report::{Answer, Block, Tone};
-use crate::core::text::readable::{counted, duration, large, percent};
+use crate::core::text::readable::{counted, duration, large, listed, percent};
 
 const MAY_HAVE_MISSED: &str =
     "The search tries only some values of its options, so it may have missed settings that do.";
 
 pub(super) fn among_needs(context: &Context, space: &GenericSpace) -> Vec<Block> {
+    if context.problem.is_all_met(context.own) {
+        return vec![keep_your_own("policy")];
+    }
     let Problem { call, needs } = &context.problem;
     let conflict = Conflict::of(&context.problem, space);
     let named = named(&context.problem, &conflict);
@@ -52,7 +56,16 @@ pub(super) fn among_needs(context: &Context, space: &GenericSpace) -> Vec<Block>
         None => String::new(),
     };
     let mut blocks = vec![Block::answer(Tone::Bad, headline, why)];
-    blocks.extend(changes(&context.problem, space, &conflict, "a policy"));
+    blocks.extend(changes(
+        &context.problem,
+        space,
+        &conflict,
+        if policy::picked(context.inputs).is_some() {
+            "a generic policy"
+        } else {
+            "a policy"
+        },
+    ));
     blocks
 }
 
@@ -66,15 +79,7 @@ pub(super) fn with_library(
     let name = library.about.name;
     let generic = context.offer("As a generic policy", fallback, context.settings(fallback));
     if context.problem.is_all_met(context.own) {
-        let headline = format!("Keep your settings of {name}.");
-        return vec![
-            Block::answer(
-                Tone::Plain,
-                headline,
-                "The search found no others that meet the needs. The Deadline tab has the verdicts on yours, with their conditions.",
-            ),
-            generic,
-        ];
+        return vec![keep_your_own(&format!("settings of {name}")), generic];
     }
     let conflict = Conflict::of(&context.problem, space);
     let headline = match conflict.needs[..] {
@@ -97,11 +102,19 @@ pub(super) fn with_library(
 
     let why = match () {
         () if context.own.unknown_after().is_some() => "Its waits are not all known.".into(),
-        () if context.own.retries == Some(0) && context.own.heeds_retry_after() => {
+        () if context.own.retries == Some(0)
+            && context
+                .own
+                .without_retry_after()
+                .is_some_and(|unasked| unasked.counts(1)) =>
+        {
             "It gives up at a Retry-After this long.".into()
         }
         () if fixed.is_empty() => MAY_HAVE_MISSED.into(),
-        () => format!("It has no option for {}.", listed(&fixed, "or")),
+        () => format!(
+            "It has no option for {}. {MAY_HAVE_MISSED}",
+            listed(&fixed, "or")
+        ),
     };
     let mut blocks = vec![Block::answer(
         Tone::Bad,
@@ -111,6 +124,14 @@ pub(super) fn with_library(
     blocks.push(generic);
     blocks.extend(changes(&context.problem, space, &conflict, name));
     blocks
+}
+
+pub(super) fn keep_your_own(what: &str) -> Block {
+    Block::answer(
+        Tone::Plain,
+        format!("Keep your {what}."),
+        "The search found nothing that meets the needs as well. The Deadline tab has the verdicts, with their conditions.",
+    )
 }
 
 /// `who` is what would then meet the needs.
@@ -170,10 +191,7 @@ fn named(problem: &Problem, conflict: &Conflict) -> String {
         .iter()
         .filter_map(|&need| Some(phrase(need, problem.needs.get(need)?)))
         .collect();
-    listed(
-        &phrases.iter().map(String::as_str).collect::<Vec<_>>(),
-        "and",
-    )
+    listed(&phrases, "and")
 }
 
 fn phrase(need: Need, value: f64) -> String {

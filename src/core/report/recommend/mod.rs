@@ -12,7 +12,7 @@ use crate::core::analysis::overrun::{is_sure_to_fit, sure_elapsed};
 use crate::core::analysis::recommend::{Need, Problem, Recommendation, Space};
 use crate::core::analysis::{deadline, outage::Outlast};
 use crate::core::export::code::{Export, Target};
-use crate::core::float::significant;
+use crate::core::float::{at_most, significant};
 use crate::core::forms::policy::Origin;
 use crate::core::forms::recommend::{GenericSpace, LibrarySpace, Wish};
 use crate::core::forms::{self, Edit, Inputs, change};
@@ -99,6 +99,16 @@ impl Context<'_> {
             lists
         };
         let (best, others) = all.split_first()?;
+        let own_covers_p99 = self
+            .own
+            .timeout
+            .is_none_or(|timeout| at_most(self.problem.call.p99, timeout));
+        if best.concessions.short_timeout && own_covers_p99 && self.problem.is_all_met(self.own) {
+            return Some(vec![
+                conflict::keep_your_own("policy"),
+                self.offer("With a shorter timeout", best, self.settings(best)),
+            ]);
+        }
         let traded = |other| Some((other, trade::of(&self.problem, best, other)?));
         let others: Vec<(&Recommended, String)> = others.iter().filter_map(traded).collect();
         let mut blocks =
@@ -306,12 +316,5 @@ impl Context<'_> {
             });
         }
         Block::Table("Beside your policy".into(), rows)
-    }
-}
-
-fn listed(parts: &[&str], last_joint: &str) -> String {
-    match parts {
-        [most @ .., last] if !most.is_empty() => format!("{} {last_joint} {last}", most.join(", ")),
-        _ => parts.concat(),
     }
 }

@@ -7,15 +7,14 @@ use crate::core::analysis::recommend::{
     MANY_RETRIES, Need, Problem, Waits, is_little_jitter, jitter_of,
 };
 use crate::core::float::{at_most, significant};
-use crate::core::policy::Policy;
+use crate::core::policy::{Policy, TimeLimit};
 use crate::core::report::outcome::one_in;
 use crate::core::schedule::{Bounds, Range, Row, Rows};
 use crate::core::text::duration::MINUTE;
 use crate::core::text::readable::{self, digits, duration, duration_range, percent};
 
 /// The search does not try every value, so it cannot call a fault forced.
-const NOT_AVOIDED: &str =
-    "The search, which tries mostly round numbers, found no way around that without a worse fault.";
+const NOT_AVOIDED: &str = "The search, which tries mostly round numbers, found no way around that but a worse fault or a time limit.";
 /// The most waits that are looked at.
 const MOST_ROWS: u64 = 1000;
 
@@ -41,8 +40,17 @@ pub(super) fn in_short(one: &Recommended) -> String {
     let timeout = policy
         .timeout
         .map(|timeout| format!(" and a timeout of {}", duration(timeout)));
-    let limit = (one.relies_on_limit() && own.retries.is_some())
-        .then(|| format!(", all cut off at {}", duration(policy.interruption())));
+    let limit = policy
+        .time_limit
+        .filter(|_| one.relies_on_limit() && own.retries.is_some() && !own.outlives_count())
+        .map(|limit| {
+            let how = if limit.rule.interrupts() {
+                "all cut off at"
+            } else {
+                "under a time limit of"
+            };
+            format!(", {how} {}", duration(limit.seconds))
+        });
     [
         ending,
         waits.unwrap_or_default(),
@@ -73,8 +81,10 @@ reasons.extend(growth(one, &rows).map(|why| ("Growth", why)));
 }
     }
     reasons.extend(
-        one.relies_on_limit()
-            .then(|| ("Time limit", time_limit(&one.policy))),
+        one.policy
+            .time_limit
+            .filter(|_| one.relies_on_limit() && problem.needs.deadline.is_some())
+            .map(|limit| ("Time limit", time_limit(limit))),
     );
     let asked = one
         .policy
@@ -123,11 +133,12 @@ fn timeout(Problem { call, .. }: &Problem, one: &Recommended) -> String {
     }
 }
 
-fn time_limit(policy: &Policy) -> String {
-    format!(
-        "{} keeps the deadline, by cutting off the wait or the attempt that is under way. Without it, slow attempts would take too long.",
-        duration(policy.interruption())
-    )
+fn time_limit(limit: TimeLimit) -> String {
+    let how = match limit.rule.interrupts() {
+        true => "by cutting off the wait or the attempt that is under way",
+        false => "by ending the retries in time for the last attempt",
+    };
+    format!("{} keeps the deadline, {how}.", duration(limit.seconds))
 }
 
 fn count(problem: &Problem, one: &Recommended, own: &Policy) -> String {
@@ -194,11 +205,16 @@ fn first_wait(Problem { call, .. }: &Problem, first: &Row) -> String {
 }
 
 fn growth(one: &Recommended, rows: &[Row]) -> Option<String> {
-    let pair = rows.windows(2).find(|pair| pair[0].delay > 0.0)?;
-    let factor = significant(pair[1].delay / pair[0].delay, 3);
+    let ratio = |pair: &[Row]| significant(pair[1].delay / pair[0].delay, 3);
+    let mut pairs = rows.windows(2).filter(|pair| pair[0].delay > 0.0);
+    let pair = pairs.next()?;
+    let factor = ratio(pair);
+    // A library rounds short delays, so only a clear change counts.
+    let is_steady = pairs.all(|pair| pair[1].capped || (ratio(pair) / factor - 1.0).abs() < 0.1);
     Some(match factor {
-        _ if pair[1].capped && factor < 2.0 => return None,
-        2.0 => "The delay doubles, which eases off a struggling server without leaving long gaps."
+_ if pair[1].capped && factor < 2.0 => return None,
+_ if !is_steady => "The delay follows the library’s own curve, with no steady factor. No doubling delay was found that does as well.".into(),
+2.0 => "The delay doubles, which eases off a struggling server without leaving long gaps."
             .into(),
         1.0 => format!("The delay does not grow. {NOT_AVOIDED}"),
         _ if one.concessions.steep => format!(

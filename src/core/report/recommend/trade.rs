@@ -1,12 +1,16 @@
 //! What an alternative gains over the best policy, and what it gives up.
 
+use super::Recommended;
 use super::reasons::{rows, unasked};
-use super::{Recommended, listed};
 use crate::core::analysis::outcome::p_failure;
 use crate::core::analysis::recommend::{Problem, Waits};
+use crate::core::text::readable::listed;
 
 /// How to tell that a policy has a fault, and the words for not having it and for having it.
 type Fault = (fn(&Recommended) -> bool, &'static str, &'static str);
+
+/// A smaller gain in the share that fails could be an error of the calculation.
+const CLEARLY_FEWER: f64 = 0.95;
 
 const FAULTS: [Fault; 6] = [
     (
@@ -36,8 +40,8 @@ const FAULTS: [Fault; 6] = [
     ),
     (
         Recommended::relies_on_limit,
-        "no need to cut off at the deadline",
-        "a time limit that must cut off at the deadline",
+        "no need of a time limit",
+        "a time limit that has to keep the deadline",
     ),
 ];
 
@@ -48,7 +52,10 @@ pub(super) fn of(problem: &Problem, best: &Recommended, other: &Recommended) -> 
         [best, other].map(|one| p_failure(&one.policy, &problem.call, problem.needs.deadline));
     let (mut gains, mut losses) = (Vec::new(), Vec::new());
     gains.extend((other_retries < best_retries).then_some("fewer attempts"));
-    gains.extend((other_failing < best_failing).then_some("fewer requests that fail"));
+    gains.extend(
+        (other_failing < best_failing.map(|share| CLEARLY_FEWER * share))
+            .then_some("fewer requests that fail"),
+    );
     losses.extend((other_retries > best_retries).then_some("more attempts"));
     for (is_in, without, with) in FAULTS {
         match (is_in(best), is_in(other)) {
