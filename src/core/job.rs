@@ -37,6 +37,8 @@ pub enum Job {
     Layers,
     Fleet,
     Remedies,
+    /// What a fleet's verdict turns on.
+    Margins,
     Export,
     Import(Paste),
     Json,
@@ -115,7 +117,13 @@ impl Request {
                 ));
             }
             Job::CompareCsv => return Ok(Reply::File(csv::comparison(&entrants()?))),
-            Job::Timeline => return Ok(Reply::File(report::fleet::timeline(&case()?, progress))),
+            Job::Timeline => {
+                return Ok(Reply::File(report::fleet::timeline(
+                    &case()?,
+                    inputs,
+                    progress,
+                )?));
+            }
             Job::Import(_) => unreachable!("it needs no plan, and was answered above"),
             Job::Odds => report::odds::report(plan),
             Job::Advice => report::advice::for_findings(&plan.policy, inputs),
@@ -165,21 +173,20 @@ impl Request {
             }
             Job::Layers => {
                 let layers = self.read(|form| layers::read(form, &plan.policy))?;
+                let policies = || layers.stack.iter().map(|layer| &layer.policy);
                 allowing_for_nominal(
-                    allowing_for_overrun(
-                        report::layers::report(layers.clone()),
-                        layers.policies.iter(),
-                    ),
-                    layers.policies.iter(),
+                    allowing_for_overrun(report::layers::report(&layers), policies()),
+                    policies(),
                 )
             }
             Job::Fleet => {
                 let case = case()?;
                 allowing_for_nominal(
                     report::fleet::report(&case, inputs, progress),
-                    once(&case.policy),
+                    case.policies().into_iter(),
                 )
             }
+            Job::Margins => report::fleet::margins(&case()?, inputs, progress),
             Job::Remedies => report::fleet::remedies(&case()?, inputs, progress),
             Job::Export => report::export::report(plan, inputs, self.read(export::read)?)?,
         }))

@@ -1,13 +1,18 @@
 //! Any chart, with its values read out under the pointer or the arrow keys.
 
+use std::sync::Arc;
+
 use leptos::{ev, html, prelude::*};
 
-use crate::core::report::chart::{Chart, Drawing, Series, Shape, Tick, VIEW_BOX};
+use super::download::{Download, Source};
+use super::extras::Extras;
+
+use crate::core::report::chart::{Chart, Drawing, Frame, Series, Shape, Tick, VIEW_BOX};
 use crate::core::text::readable;
 
 #[component]
 pub fn ChartView(chart: Memo<Chart>) -> impl IntoView {
-    let drawing = Memo::new(move |_| Drawing::of(&chart.read()));
+    let drawing = Memo::new(move |_| Drawing::of(&chart.read(), Frame::SQUARE));
     let stop = RwSignal::new(None::<usize>);
     let stop_x = move || {
         stop.get()
@@ -75,8 +80,21 @@ pub fn ChartView(chart: Memo<Chart>) -> impl IntoView {
             </div>
             <p class="axis-label across">{move || chart.read().x.caption()}</p>
             <p class="readout" aria-live="polite">{readout}</p>
+            {save_links(Arc::new(move |extras, file_name| (extras.save_chart)(chart, file_name)))}
         </figure>
     }
+}
+
+/// It is given a file name, which tells the format.
+type Save = dyn Fn(&Extras, &'static str) -> AnyView + Send + Sync;
+
+pub fn save_links(save: Arc<Save>) -> AnyView {
+    let link = |label: &'static str, file_name: &'static str| {
+        let save = save.clone();
+        let source = Source::Extras(Arc::new(move |extras| save(extras, file_name)));
+        view! { <Download label file_name source disabled=false /> }.into_any()
+    };
+    view! { <p class="save">{vec![link("Download SVG", "chart.svg"), link("Download PNG", "chart.png")]}</p> }.into_any()
 }
 
 fn key(series: &Series) -> impl IntoView + use<> {
@@ -105,7 +123,7 @@ fn picture(drawing: &Drawing) -> impl IntoView + use<> {
     let strokes = drawing
         .strokes
         .iter()
-        .map(|stroke| view! { <path class=stroke.class.clone() d=stroke.path.clone() /> });
+        .map(|stroke| view! { <path class=stroke.class() d=stroke.path.clone() /> });
     let marks = drawing.marks.iter().map(|mark| {
         let class = match (mark.x > 0.7, mark.y > 0.9) {
             (true, true) => "mark below before",

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 
 use super::State;
-use super::card::Card;
+use super::card::{Card, Shown};
 use super::download::{Download, Source};
 use crate::core::export::csv;
 use crate::core::forms::{Reading, compare};
@@ -21,7 +21,7 @@ pub fn CompareTab() -> impl IntoView {
         csv::comparison_name(&policies.unwrap_or_default())
     });
     view! {
-        <Card title="How does it compare?" reader=|form| _ = compare::read(form) job=Job::Compare>
+        <Card shown=Shown::new("How does it compare?") reader=|form| _ = compare::read(form) job=Job::Compare>
             <div class="toolbar">
                 <Download
                     label="Download CSV"

@@ -1,10 +1,13 @@
 //! Links that download a file. The file is made when it is asked for, from the fields as they
 //! stand then, so typing never pays for it and it cannot be out of date.
 
+use std::sync::Arc;
+
 use leptos::{ev, html, prelude::*};
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{Blob, BlobPropertyBag, HtmlAnchorElement, Url};
 
+use super::extras::Extras;
 use super::worker::Channel;
 use super::{State, lazy};
 use crate::core::job::{Job, Reply, Request};
@@ -14,6 +17,8 @@ pub enum Source {
     /// Made on the spot, so that it needs nothing but the page.
     Page(Callback<(), String>),
     Worker(Job),
+    /// Saved by code that is not in the first download. What it gives is shown beside the link.
+    Extras(Arc<dyn Fn(&Extras) -> AnyView + Send + Sync>),
     /// By the worker while the memo holds, and otherwise on the spot.
     WorkerIf(Memo<bool>, Job, Callback<(), String>),
 }
@@ -54,7 +59,7 @@ pub fn Download(
     };
     let on_click = move |event: ev::MouseEvent| match source() {
         _ if disabled.get() => event.prevent_default(),
-        Source::Worker(_) => {
+        Source::Worker(_) | Source::Extras(_) => {
             event.prevent_default();
             lazy::retry();
             *clicks.write() += 1;
@@ -71,6 +76,8 @@ pub fn Download(
             };
             lazy::view(move |extras| (extras.file_from_worker)(order.clone()))
         }
+        // Each click draws this afresh, and so saves again.
+        Source::Extras(save) if clicks.get() > 0 => lazy::view(move |extras| save(extras)),
         _ => ().into_any(),
     };
     // An edit makes the last file stale, so its address stops working.
@@ -160,7 +167,7 @@ fn object_url(text: &str, file_name: &str) -> Result<String, JsValue> {
     Url::create_object_url_with_blob(&Blob::new_with_str_sequence_and_options(&parts, &options)?)
 }
 
-fn save(url: &str, file_name: &str) {
+pub fn save(url: &str, file_name: &str) {
     if let Ok(element) = document().create_element("a") {
         let link: HtmlAnchorElement = element.unchecked_into();
         link.set_href(url);

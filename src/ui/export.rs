@@ -2,11 +2,11 @@
 
 use leptos::prelude::*;
 
-use super::card::Card;
+use super::card::{Card, Shown};
 use crate::core::forms::export;
 use crate::core::job::Job;
 
 #[component]
 pub fn ExportTab() -> impl IntoView {
-    view! { <Card title="How do I write it?" reader=|form| _ = export::read(form) job=Job::Export /> }
+    view! { <Card shown=Shown::new("How do I write it?") reader=|form| _ = export::read(form) job=Job::Export /> }
 }

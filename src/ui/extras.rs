@@ -13,6 +13,7 @@ use super::fleet::FleetTab;
 use super::import::ImportTab;
 use super::layers::LayersTab;
 use super::picker;
+use super::picture;
 use super::recommend::RecommendTab;
 use super::report::Report;
 use super::schedule::publish::{self, MoreColumns};
@@ -24,6 +25,7 @@ use crate::core::forms::view::View;
 use crate::core::forms::{self, Field, Form, Inputs};
 use crate::core::job::Job;
 use crate::core::policy::Policy;
+use crate::core::report::chart::Chart;
 use crate::core::schedule::Schedule;
 use crate::core::schedule::plan::Scheduler;
 
@@ -34,6 +36,7 @@ pub struct Extras {
     pub publish: fn(MoreColumns) -> AnyView,
     pub undo_notice: fn() -> AnyView,
     pub file_from_worker: fn(download::Order) -> AnyView,
+    pub save_chart: fn(Memo<Chart>, &str) -> AnyView,
     pub open_link: fn(&str) -> Opened,
     pub write_link: fn(&Inputs) -> Option<String>,
     pub read_policy: fn(&mut Form) -> Policy,
@@ -48,6 +51,7 @@ pub static EXTRAS: Extras = Extras {
     publish: publish::view,
     undo_notice: undo::notice,
     file_from_worker: download::from_worker,
+    save_chart: |chart, file_name| picture::save_as(&(&*chart.read_untracked()).into(), file_name),
     open_link: link::open,
     write_link: link::write,
     read_policy: forms::policy::read,

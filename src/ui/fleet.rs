@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 
 use super::State;
-use super::card::Card;
+use super::card::{Shown, copy_markdown, fields_of};
 use super::download::{Download, Source};
 use super::report::Report;
 use crate::core::forms::{Edit, Form, Reading, fleet, setup};
@@ -32,15 +32,31 @@ pub fn FleetTab() -> impl IntoView {
             if wants_fix.get() { "no" } else { "yes" },
         )])
     };
+    let all @ [verdict, margins, remedies] = [
+        "What does a fleet of clients do to the server?",
+        "What does that turn on?",
+        "What would fix it?",
+    ]
+    .map(Shown::new);
+    let show_remedies = move || {
+        remedies.is_settled.set(false);
+        wants_fix.get().then(|| view! { <Report job=Job::Remedies blocks=remedies.blocks is_settled=remedies.is_settled /> })
+    };
     view! {
-        <Card title="What does a fleet of clients do to the server?" reader=read job=Job::Fleet>
+        <section class="card">
+            <h2>{verdict.title}</h2>
+            <Report job=Job::Fleet blocks=verdict.blocks is_settled=verdict.is_settled keeps_picture=true>
+                {fields_of(read)}
+            </Report>
+            <Report job=Job::Margins blocks=margins.blocks is_settled=margins.is_settled after=verdict.is_settled />
             <div class="toolbar">
                 <button type="button" class="primary" aria-expanded=move || wants_fix.get().to_string() on:click=toggle>
-                    "What would fix it?"
+                    {remedies.title}
                 </button>
                 <Download label="Download timeline" file_name source=Source::Worker(Job::Timeline) disabled />
+                {copy_markdown(all.into(), 1, read)}
             </div>
-            {move || wants_fix.get().then(|| view! { <Report job=Job::Remedies /> })}
-        </Card>
+            {show_remedies}
+        </section>
     }
 }

@@ -2,17 +2,17 @@
 
 use leptos::prelude::*;
 
-use super::card::Card;
-use crate::core::forms::{layers, setup};
+use super::card::{Card, Shown, copy_markdown};
+use crate::core::forms::{Form, layers, setup};
 use crate::core::job::Job;
 
 #[component]
 pub fn LayersTab() -> impl IntoView {
+    let shown = Shown::new("What if every layer retries?");
+    let reader: fn(&mut Form) = |form| _ = setup::with_own_policy(form, layers::read);
     view! {
-        <Card
-            title="What if every layer retries?"
-            reader=|form| _ = setup::with_own_policy(form, layers::read)
-            job=Job::Layers
-        />
+        <Card shown reader job=Job::Layers>
+            <div class="toolbar">{copy_markdown(vec![shown], 1, reader)}</div>
+        </Card>
     }
 }

@@ -18,6 +18,7 @@ mod import;
 mod layers;
 mod lazy;
 mod picker;
+mod picture;
 mod policy;
 mod recommend;
 mod report;

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 
 use super::State;
-use super::card::Card;
+use super::card::{Card, Shown};
 use super::fields::Fields;
 use super::report::Report;
 use crate::core::forms::{Reading, recommend};
@@ -29,6 +29,6 @@ pub fn RecommendTab() -> impl IntoView {
                 <Fields fields />
             </Report>
         </section>
-        <Card title="What do callers see with my policy?" reader=|_| {} job=Job::Outcome />
+        <Card shown=Shown::new("What do callers see with my policy?") reader=|_| {} job=Job::Outcome />
     }
 }

@@ -94,6 +94,15 @@ impl Channel {
         });
     }
 
+    /// Drops any request, with no reply.
+    pub fn cancel(self) {
+        self.line
+            .update_value(|line| (line.waiting, line.posted) = (None, None));
+        if self.line.read_value().phase == Phase::Working {
+            self.enter(Phase::Stopped);
+        }
+    }
+
     fn patience(self) -> Duration {
         if self.line.read_value().has_grammars {
             PATIENCE_WITH_GRAMMARS

@@ -1,4 +1,4 @@
-use backoff_planner::internals::report::chart::{Axis, Drawing, Scale, Unit};
+use backoff_planner::internals::report::chart::{Axis, Drawing, Frame, Scale, Unit};
 use backoff_planner::internals::report::schedule::chart;
 use proptest::prelude::*;
 
@@ -54,7 +54,7 @@ proptest! {
     #[test]
     fn every_schedule_can_be_drawn(link in any_policy_link(150)) {
         let plan = plan(&link);
-        let drawing = Drawing::of(&chart(&plan.policy, &plan.schedule));
+        let drawing = Drawing::of(&chart(&plan.policy, &plan.schedule), Frame::SQUARE);
         for scale in [drawing.x, drawing.y] {
             let ticks = scale.ticks();
             prop_assert!((1..=12).contains(&ticks.len()), "{ticks:?}");

@@ -21,7 +21,7 @@ pub fn setup(link: &str) -> Setup {
         .model
     {
         Model::Queue(setup) => *setup,
-        Model::Contention { .. } => panic!("{link} has no queue"),
+        _ => panic!("{link} has no queue"),
     }
 }
 
@@ -103,7 +103,10 @@ fn a_timeout_ends_the_request_if_the_policy_does_not_retry_it() {
         let Model::Queue(setup) = &mut case.model else {
             panic!("{link}");
         };
-        (case.policy.retries_timeouts, setup.policy.retries_timeouts) = (false, false);
+        (
+            case.policy.retries_timeouts,
+            setup.layers[0].policy.retries_timeouts,
+        ) = (false, false);
         (run(setup, 1, &mut |_| {}), case)
     };
     let burst = "scenario=waves&policy=mine&down_for=20s";
@@ -173,7 +176,7 @@ fn the_first_seed_is_drawn_before_the_others_are_run() {
 #[test]
 fn too_much_work_is_refused_or_stopped_and_marked() {
     assert_says(
-        &field(&inputs("load=1e6"), "load")
+        &field(&inputs("load=1e6&simulate=all"), "load")
             .error
             .unwrap()
             .to_string(),

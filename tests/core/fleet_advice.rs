@@ -20,9 +20,26 @@ fn offers(job: Job, link: &str) -> Vec<(Answer, Inputs)> {
     report_of(job, link).into_iter().filter_map(offer).collect()
 }
 
+/// Each row of the remedies that has a button, with the inputs after a click on it.
+pub fn applied_rows(link: &str) -> Vec<(Vec<String>, Inputs)> {
+    let rows = report_of(Job::Remedies, link)
+        .into_iter()
+        .find_map(|block| match block {
+            Block::Choices(_, rows, edits) => Some(rows.into_iter().skip(1).zip(edits)),
+            _ => None,
+        });
+    let with_button = rows.unwrap().filter(|(row, edits)| {
+        assert_eq!(edits.is_empty(), row[0] == "As it is");
+        !edits.is_empty()
+    });
+    with_button
+        .map(|(row, edits)| (row, inputs(link).with(edits)))
+        .collect()
+}
+
 fn table(blocks: &[Block]) -> &[Vec<String>] {
     let rows = blocks.iter().find_map(|block| match block {
-        Block::Table(_, rows) => Some(rows),
+        Block::Table(_, rows) | Block::Choices(_, rows, _) => Some(rows),
         _ => None,
     });
     rows.unwrap()
@@ -142,22 +159,21 @@ fn after_applying_a_remedy_the_verdict_is_the_one_promised() {
         "",
         "&policy=mine&attempts=3",
         "&policy=mine&library=ky&o.retryOnTimeout=true",
+        "&policy=layers&layers=2&l1.library=generic&l1.retries=1&l1.timeout=2&l2.library=openai&l2.timeout=1",
     ] {
         let link = format!("load=25&capacity=30&down_for=20&seeds=2{policy}");
-        let offers = offers(Job::Remedies, &link);
-        assert!(
-            offers
-                .iter()
-                .any(|(offer, _)| offer.headline == "No retries"),
-            "{link}"
-        );
-        for (offer, applied) in offers {
+        let rows = applied_rows(&link);
+        assert!(rows.iter().any(|(row, _)| row[0] == "No retries"), "{link}");
+        for (row, applied) in rows {
             let (tone, verdict) = verdict_after(&applied);
-            let when = between(&offer.detail, "it recovers ", ", and ");
-            let share = between(&offer.detail, ", and ", " of requests");
-            assert_eq!(tone, Tone::Good, "{link}: {offer:?}");
-            assert_says(&verdict.headline, &format!("Recovers {when}"));
-            assert_says(&verdict.detail, &format!(", {share} succeed."));
+            match row[1].strip_prefix("2 of 2, ") {
+                Some(when) => {
+                    assert_eq!(tone, Tone::Good, "{link}: {row:?}");
+                    assert_says(&verdict.headline, &format!("Recovers {when}"));
+                    assert_says(&verdict.detail, &format!(", {} succeed.", row[2]));
+                }
+                None => assert_ne!(tone, Tone::Good, "{link}: {row:?}"),
+            }
         }
     }
     let (offer, applied) = offers(Job::Remedies, "scenario=reconnect").swap_remove(0);

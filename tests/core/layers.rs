@@ -1,4 +1,4 @@
-use backoff_planner::internals::analysis::layers::Stack;
+use backoff_planner::internals::analysis::layers::{Budget, Stack};
 use backoff_planner::internals::job::Job;
 use backoff_planner::internals::policy::Policy;
 
@@ -92,11 +92,9 @@ fn the_arithmetic_agrees_with_the_simulator() {
         (1.0, Some(0.1)),
         (0.6, Some(0.1)),
     ] {
-        let load = Stack {
-            layers: vec![Policy::constant(0.01).retrying(2); 3],
-            budget,
-        }
-        .load(failure);
+        let load = Stack(vec![Policy::constant(0.01).retrying(2).into(); 3])
+            .with_budgets(budget.map(Budget::OfRequests))
+            .load(failure);
         let guard = budget.map_or("none", |_| "bucket");
         let simulated = outcome(&format!(
             "scenario=budget&depth=3&failure={failure}&guard={guard}&change_at=30&load_after=0&duration=60"

@@ -144,7 +144,7 @@ pub fn words_of(job: Job, fragment: &str) -> String {
                 .collect();
             lines.join("\n")
         }
-        Block::Table(_, rows) => rows
+        Block::Table(_, rows) | Block::Choices(_, rows, _) => rows
             .iter()
             .map(|row| row.join(" | "))
             .collect::<Vec<_>>()

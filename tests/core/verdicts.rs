@@ -86,11 +86,7 @@ fn a_longer_timeout_at_the_bottom_never_shortens_the_worst_case() {
         ];
         let layers = libraries
             .map(|library: String| crate::support::plan(&format!("library={library}")).policy);
-        Stack {
-            layers: layers.into(),
-            budget: None,
-        }
-        .worst_elapsed()[0]
+        Stack(layers.map(Into::into).into()).worst_elapsed()
     };
     let times: Vec<f64> = (1..100)
         .map(|tenths| worst(f64::from(tenths) / 10.0))

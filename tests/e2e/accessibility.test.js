@@ -10,6 +10,7 @@ const STATES = [
   "view=layers&l1.timeout=5",
   "view=fleet&seeds=1&fix=yes",
   "view=fleet&scenario=waves",
+  "view=fleet&scenario=quota&fix=yes&before.scenario=quota&pace=4",
   "view=import",
   "view=export&export=envoy",
 ];

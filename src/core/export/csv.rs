@@ -101,10 +101,17 @@ fn record(row: &Row, has_chances: bool) -> Vec<String> {
 }
 
 /// Counts in each bin, with the time at its start and the queue at its end.
-pub fn timeline(Timeline { width, bins }: &Timeline) -> String {
+pub fn timeline(
+    Timeline {
+        width,
+        bins,
+        stands_for,
+        ..
+    }: &Timeline,
+) -> String {
     let record = |(index, bin): (usize, &Bin)| {
-        let counts =
-            [bin.requests, bin.attempts, bin.successes, bin.queue].map(|count| count.to_string());
+        let counts = [bin.requests, bin.attempts, bin.successes, bin.queue]
+            .map(|count| (u64::from(count) * u64::from(*stands_for)).to_string());
         [plain(index as f64 * width)]
             .into_iter()
             .chain(counts)

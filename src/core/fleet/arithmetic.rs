@@ -1,21 +1,35 @@
 //! What follows from a set-up without running it.
 
-use super::{Discard, GuardKind, Setup};
+use super::{Discard, GuardKind, Layer, Setup};
 
 /// A healthy fleet has successes for this share of the requests whose first attempt can succeed.
 const HEALTHY_SHARE: f64 = 0.9;
 /// Chance practically never makes a queue of so many usual ones.
-const UNHEARD_OF_QUEUE: f64 = 25.0;
+pub(super) const UNHEARD_OF_QUEUE: f64 = 25.0;
 
 impl Setup {
     /// The attempts a second that the stream sends even to a server that is never late. It is a
-    /// lower bound: a guard or a time limit is taken to stop every retry.
+    /// lower bound: a guard or a limit on time is taken to stop every retry of its layer.
     pub fn least_demand(&self) -> f64 {
-        let load = self.final_load();
-        if self.guard.kind != GuardKind::None || self.policy.time_limit.is_some() || load == 0.0 {
-            return load;
+        let is_unchecked = |&(index, layer): &(usize, &Layer)| {
+            // The waits below can make an upper layer time out.
+            let can_time_out = index + 1 < self.layers.len() && layer.policy.gives_up_on_timeout();
+            layer.guard.kind == GuardKind::None
+                && layer.policy.time_limit.is_none()
+                && !layer.is_given_deadline
+                && !can_time_out
+        };
+        let unchecked = self.layers.iter().enumerate().filter(is_unchecked);
+        match self.final_load() {
+            0.0 => 0.0,
+            load => {
+                load * self.cost_of(
+                    unchecked
+                        .map(|(_, layer)| layer.counted_attempts())
+                        .product(),
+                )
+            }
         }
-        load * self.unguarded_cost()
     }
 
     /// The least share of requests that succeed in a healthy fleet.
@@ -36,26 +50,31 @@ impl Setup {
     /// About how long full buckets pay for requests that were seen to cost `cost` attempts, and
     /// cost `lasting_cost` in the long run. An outage only spends them sooner.
     pub fn tokens_last(&self, cost: f64, lasting_cost: f64) -> Option<f64> {
-        let is_spending = self.has_buckets() && self.guard.starts_full && cost > lasting_cost;
-        let unguarded = Some(self.unguarded_cost()).filter(|_| self.policy.time_limit.is_none());
+        let buckets = || self.guards().filter(|guard| guard.is_bucket());
+        let tokens: f64 = buckets()
+            .filter(|guard| guard.starts_full)
+            .map(|guard| guard.tokens)
+            .sum();
+        let is_timed = |layer: &Layer| layer.policy.time_limit.is_some() || layer.is_given_deadline;
+        let unguarded = Some(self.unguarded_cost()).filter(|_| !self.layers.iter().any(is_timed));
         let wanted = unguarded.filter(|cost| cost.is_finite()).unwrap_or(cost);
-        let saved = self.guard.tokens * f64::from(self.instances * self.layers);
+        let saved = tokens * f64::from(self.instances);
         // In the long run new instances may bring tokens too, but those are not earned.
-        let earned = lasting_cost.min(libm::pow(1.0 + self.guard.ratio, self.layers.into()));
+        let earned = lasting_cost.min(buckets().map(|guard| 1.0 + guard.ratio).product());
+        // Where only some layers have buckets, a token pays for more than one attempt.
+        let is_spending =
+            saved > 0.0 && cost > lasting_cost && buckets().count() == self.layers.len();
         is_spending.then(|| saved / (self.final_load() * (wanted.max(cost) - earned)))
-    }
-
-    pub(super) fn has_buckets(&self) -> bool {
-        matches!(
-            self.guard.kind,
-            GuardKind::BucketPerRequest | GuardKind::BucketPerSuccess
-        )
     }
 
     /// The attempts that a request makes at a server that is never late, if nothing holds it back.
     fn unguarded_cost(&self) -> f64 {
+        self.cost_of(self.layers.iter().map(Layer::counted_attempts).product())
+    }
+
+    /// The same for a request that may make up to so many.
+    fn cost_of(&self, attempts: f64) -> f64 {
         let failure = self.server.failure;
-        let attempts = libm::pow(self.counted_attempts(), self.layers.into());
         if failure < 1.0 {
             (1.0 - libm::pow(failure, attempts)) / (1.0 - failure)
         } else {
@@ -92,7 +111,14 @@ impl Setup {
     /// The most attempts for each request that clients can keep up while everything fails, once
     /// their guards have spent what they had saved.
     pub(super) fn most_attempts(&self) -> f64 {
-        let guard = self.guard;
+        self.layers
+            .iter()
+            .map(|layer| self.most_attempts_at(layer))
+            .product()
+    }
+
+    fn most_attempts_at(&self, layer: &Layer) -> f64 {
+        let guard = layer.guard;
         let fresh_instances = self.life.map_or(0.0, |life| f64::from(life).recip());
         let fresh_tokens = fresh_instances * f64::from(guard.starts_full) * guard.tokens;
         let allowed = match guard.kind {
@@ -108,7 +134,7 @@ impl Setup {
                 (1.0 - guard.ratio).recip() + fresh_instances + fresh_windows
             }
         };
-        libm::pow(allowed.min(self.counted_attempts()), self.layers.into())
+        allowed.min(layer.counted_attempts())
     }
 
     /// The usual length of a healthy queue, where each request costs so many attempts. The chance
@@ -149,16 +175,22 @@ impl Setup {
 
     /// Whether every attempt fails, and nothing ever stops the retries.
     pub(super) fn retries_in_vain(&self) -> bool {
-        self.server.failure >= 1.0
-            && self.guard.kind == GuardKind::None
-            && self.policy.retries.is_none()
-            && self.policy.never_gives_up()
+        let is_endless =
+            |layer: &Layer| layer.guard.kind == GuardKind::None && layer.never_gives_up();
+        self.server.failure >= 1.0 && self.layers.iter().any(is_endless)
     }
 
-    /// The longest that a client waits for one answer.
+    /// The longest that the server may take for its answer to get to the top.
     pub fn patience(&self) -> f64 {
-        let timeout = self.policy.timeout.unwrap_or(f64::INFINITY);
-        timeout.min(self.policy.attempts_end())
+        let own =
+            |Layer { policy, .. }: &Layer| policy.longest_attempt().min(policy.attempts_end());
+        self.layers.iter().map(own).fold(f64::INFINITY, f64::min)
+    }
+}
+
+impl Layer {
+    pub(super) fn never_gives_up(&self) -> bool {
+        self.policy.never_gives_up() && !self.is_given_deadline
     }
 
     fn counted_attempts(&self) -> f64 {

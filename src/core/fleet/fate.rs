@@ -5,7 +5,7 @@
 use std::iter::successors;
 
 use super::ledger::{Ledger, Stretch, Tick};
-use super::{Arrivals, GuardKind, Outcome, Setup};
+use super::{Arrivals, Layer, Outcome, Setup};
 
 /// Attempts and successes are back to normal when they are within this share of where they settle.
 const TOLERANCE: f64 = 0.1;
@@ -69,7 +69,7 @@ pub enum Doubt {
 
 pub(super) fn of(setup: &Setup, outcome: &Outcome) -> Fate {
     let calm = setup.calm_from().unwrap_or(0.0);
-    let open = outcome.unfinished - outcome.hanging;
+    let open = outcome.unfinished - outcome.hanging + outcome.orphans;
     match setup.arrivals {
         Arrivals::Burst(_) if setup.retries_in_vain() => Fate::Fails,
         Arrivals::Burst(_) if open > 0 || outcome.stop.is_some() => {
@@ -86,16 +86,18 @@ pub(super) fn of(setup: &Setup, outcome: &Outcome) -> Fate {
                 requests: outcome.requests as f64,
             })
         }
-        Arrivals::Stream { .. } => Stream {
-            setup,
-            ledger: &outcome.ledger,
-            after: outcome.ledger.after_calm(),
-            load: setup.final_load(),
-            capacity: setup.server.capacity.unwrap_or(f64::INFINITY),
-        }
-        .fate(open)
-        .unwrap_or_else(Fate::Unsettled),
+        Arrivals::Stream { .. } => Stream::of(setup, outcome)
+            .fate(open)
+            .unwrap_or_else(Fate::Unsettled),
     }
+}
+
+/// Whether the server works only for clients that have left, and is sure to go on so.
+pub(super) fn is_collapse(setup: &Setup, outcome: &Outcome) -> bool {
+    let stream = Stream::of(setup, outcome);
+    stream.load > 0.0
+        && stream.after.len() / 2 >= stream.watch().max(2)
+        && stream.has_collapsed(stream.after.halves()[1])
 }
 
 struct Stream<'a> {
@@ -107,7 +109,24 @@ struct Stream<'a> {
     capacity: f64,
 }
 
-impl Stream<'_> {
+impl<'a> Stream<'a> {
+    fn of(setup: &'a Setup, outcome: &'a Outcome) -> Self {
+        Self {
+            setup,
+            ledger: &outcome.ledger,
+            after: outcome.ledger.after_calm(),
+            load: setup.final_load(),
+            capacity: setup.server.capacity.unwrap_or(f64::INFINITY),
+        }
+    }
+
+    /// The fewest ticks that health is judged on.
+    fn watch(&self) -> usize {
+        let seconds =
+            SHORTEST_WATCH.clamp(FEWEST_REQUESTS / self.load, PLENTY_OF_REQUESTS / self.load);
+        (seconds / self.ledger.width).ceil() as usize
+    }
+
     fn fate(&self, open: u64) -> Result<Fate, Doubt> {
         let was_disturbed = self.setup.calm_from().is_some();
         if self.after.len() == 0 {
@@ -128,9 +147,7 @@ impl Stream<'_> {
         if was_disturbed && self.setup.server.failure >= 1.0 {
             return Ok(Fate::Fails);
         }
-        let watch =
-            SHORTEST_WATCH.clamp(FEWEST_REQUESTS / self.load, PLENTY_OF_REQUESTS / self.load);
-        let watch = (watch / self.ledger.width).ceil() as usize;
+        let watch = self.watch();
         if self.after.len() / 2 < watch.max(2) {
             return Err(Doubt::Brief);
         }
@@ -215,7 +232,8 @@ impl Stream<'_> {
         self.overloading_cost(end).is_some_and(|cost| {
             // A lull that shortens the queue by n has a chance of about e^(−decay × n).
             let decay = 2.0 * (1.0 - self.capacity / (self.load * cost)) / cost.min(2.0);
-            let depth = self.setup.depth_of_collapse();
+            // It is the whole stream that luck would have to free.
+            let depth = self.setup.depth_of_collapse() * f64::from(self.setup.share.one_in);
             depth.is_infinite()
                 || decay * depth >= UNHEARD_OF_LULL
                     && end.sum(|tick| tick.attempts) >= ATTEMPTS_TO_RULE_OUT_LUCK
@@ -226,10 +244,11 @@ impl Stream<'_> {
     fn piles_up(&self, late: Stretch, has_turned_over: bool) -> bool {
         let grows = |half: Stretch| {
             has_turned_over && half.growth() > half.clear_change()
-                || self.setup.policy.never_gives_up() && half.growth_of_open() > half.clear_change()
+                || self.setup.layers.iter().any(Layer::never_gives_up)
+                    && half.growth_of_open() > half.clear_change()
         };
         // A breaker sheds the load once the queue is long enough to trip it.
-        self.setup.guard.kind != GuardKind::Breaker
+        self.setup.breaker().is_none()
             && late.sum(|tick| tick.attempts) >= ATTEMPTS_TO_RULE_OUT_LUCK
             && late.halves().into_iter().all(grows)
             && self.overloading_cost(late).is_some()
@@ -237,10 +256,10 @@ impl Stream<'_> {
 
     /// Whether attempts fail even in normal times: by chance, at a breaker, or in a long queue.
     fn is_noisy(&self, cost: f64) -> bool {
-        let Setup { server, guard, .. } = self.setup;
+        let server = self.setup.server;
         let limit = server.queue_limit.map_or(f64::INFINITY, f64::from);
         server.failure > 0.0
-            || guard.kind == GuardKind::Breaker
+            || self.setup.breaker().is_some()
             || self.setup.fatal_queue().min(limit) < RARE_QUEUE * self.setup.usual_queue(cost)
     }
 
@@ -332,11 +351,11 @@ impl Stream<'_> {
     /// A breaker's fleet goes in cycles, and a part of one says nothing of the rest. No cycle
     /// starts until the breakers have the samples that they need.
     fn spans_cool_downs(&self, stretch: Stretch) -> bool {
-        let guard = self.setup.guard;
-        let samples = f64::from(self.setup.instances) * f64::from(guard.least_samples);
-        guard.kind != GuardKind::Breaker
-            || self.seconds(stretch) >= 4.0 * guard.cool_down
+        self.setup.breaker().is_none_or(|guard| {
+            let samples = f64::from(self.setup.instances) * f64::from(guard.least_samples);
+            self.seconds(stretch) >= 4.0 * guard.cool_down
                 && self.after.sum(|tick| tick.attempts) >= 2.0 * samples
+        })
     }
 
     fn seconds(&self, stretch: Stretch) -> f64 {

@@ -34,6 +34,8 @@ pub(super) struct Tick {
     pub own_attempts: u32,
     pub own_successes: u32,
     pub own_failures: u32,
+    /// What lower layers still have open of them, after their callers left.
+    pub own_orphans: u32,
 }
 
 /// Some ticks in a row.
@@ -138,6 +140,7 @@ impl Stretch<'_> {
     /// The requests that arrived in it and had not ended by the end of the run.
     pub(super) fn still_open(self) -> f64 {
         self.requests() - self.sum(|tick| tick.own_successes + tick.own_failures)
+            + self.sum(|tick| tick.own_orphans)
     }
 
     pub(super) fn emptied(self) -> bool {

@@ -9,14 +9,15 @@ mod events;
 mod fate;
 mod guard;
 mod ledger;
+mod length;
 mod outcome;
 mod outlook;
-mod recorder;
-mod request;
+pub mod quota;
 pub mod scenarios;
-mod server;
+
 mod settle;
 mod setup;
+mod share;
 
 pub use engine::run;
 pub use fate::{Doubt, Fate, Recovery};
@@ -25,6 +26,7 @@ pub use outcome::{Bin, Limit, Outcome, Stop, Timeline};
 pub use outlook::{Lasting, Outlook};
 pub use settle::{Runner, Settled};
 pub use setup::{
-    Arrivals, Discard, Guard, GuardKind, MAX_BINS, MAX_EVENTS, MAX_OPEN_REQUESTS, MAX_REQUESTS,
-    Outage, OutageMode, Server, Setup,
+    Arrivals, Discard, Guard, GuardKind, Layer, MAX_BINS, MAX_EVENTS, MAX_OPEN_REQUESTS,
+    MAX_REQUESTS, Outage, OutageMode, Server, Setup,
 };
+pub use share::Share;

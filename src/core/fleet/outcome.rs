@@ -21,6 +21,9 @@ pub struct Bin {
 pub struct Timeline {
     pub width: f64,
     pub bins: Vec<Bin>,
+    pub length: f64,
+    /// Each count stands for so many times as much.
+    pub stands_for: u32,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -37,13 +40,17 @@ pub struct Outcome {
     pub unfinished: u64,
     /// Those of them that wait for ever, with no timeout, on an attempt that was lost.
     pub hanging: u64,
+    /// Requests of lower layers that were still going on then, though their callers had left.
+    pub orphans: u64,
     pub last_success: Option<f64>,
     /// When the last request ended, in any way.
     pub last_end: f64,
+    /// The same, or when the last such orphan did.
+    pub last_activity: f64,
     pub instances: u64,
     pub instances_tripped: u64,
     pub events: u64,
-    /// Set if a limit ended the run early. The timeline then stops there too.
+    /// Set if the run ended early. The timeline then stops there too.
     pub stop: Option<Stop>,
 }
 
@@ -59,12 +66,16 @@ pub enum Limit {
     Memory,
     /// Clients are refused at once and retry at once, for ever, so no time passes.
     Standstill,
+    /// The server has collapsed, and nothing can free it.
+    Collapse,
 }
 
 impl Timeline {
     pub fn new(duration: f64, width: f64) -> Self {
         Self {
             width,
+            length: duration,
+            stands_for: 1,
             bins: vec![Bin::default(); snap(duration / width).ceil().max(1.0) as usize],
         }
     }
@@ -72,6 +83,12 @@ impl Timeline {
     /// The index of the bin that holds this time. An event on an edge belongs to the later bin.
     pub fn index_at(&self, time: f64) -> usize {
         ((time / self.width + 1e-9) as usize).min(self.bins.len() - 1)
+    }
+
+    /// Without a last one that the run covers only in part, unless that is the only one.
+    pub fn whole_bins(&self) -> &[Bin] {
+        let whole = snap(self.length / self.width) as usize;
+        &self.bins[..whole.clamp(1, self.bins.len())]
     }
 
     pub fn most(&self, count: fn(&Bin) -> u32) -> u32 {

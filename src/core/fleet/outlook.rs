@@ -5,13 +5,15 @@
 
 use super::engine::run_within;
 use super::guard::OUTCOMES_KEPT;
-use super::{Arrivals, Doubt, Fate, Guard, GuardKind, MAX_EVENTS, Runner, Setup};
+use super::{Arrivals, Discard, Doubt, Fate, Guard, Layer, MAX_EVENTS, Outcome, Runner, Setup};
 
 const STRESS_REQUESTS: f64 = 300_000.0;
 const STRESS_EVENTS: u64 = 3_000_000;
 const REQUESTS_AFTER_A_BUNCH: f64 = 5000.0;
 const BUNCHES_TRIED: u64 = 3;
 const YEAR: f64 = 365.0 * 86_400.0;
+/// A share is near the tipping point if so much more or less load changes how it ends.
+const NEAR: f64 = 0.03;
 
 /// A guard has forgotten its start well within so many requests, or so many lives.
 const REQUESTS_TO_AGE: f64 = 2000.0;
@@ -61,6 +63,37 @@ pub(super) fn is_fragile(setup: &Setup) -> bool {
     setup.might_tip() && (falls_to_a_bunch(setup) || falls_to_more_load(setup))
 }
 
+/// Whether a share that ended so is near enough to the tipping point for the whole to end the other way.
+pub(super) fn is_borderline(share: &Setup, fate: Fate, outcome: &Outcome) -> bool {
+    let Some(capacity) = share.server.capacity else {
+        return false;
+    };
+    let spare = capacity / share.least_demand() - 1.0;
+    let fate_at = |times: f64| {
+        let trial = Setup {
+            may_be_thinned: false,
+            ..share.loaded(times)
+        };
+        Runner::for_trial(&trial).settle(0, &mut |_| {}).fate
+    };
+    // Luck frees a short queue of this kind far sooner than a long one.
+    let was_freed_by_luck = share.server.discard == Discard::Expired
+        && !share.server.last_in_first_out
+        && f64::from(outcome.timeline.most(|bin| bin.queue)) >= share.fatal_queue()
+        && share.final_load() * share.most_attempts() >= capacity;
+    match fate {
+        Fate::Overloaded => spare > 0.0 && fate_at(1.0 - NEAR) != Fate::Overloaded,
+        Fate::Recovers(_) => {
+            was_freed_by_luck
+                || matches!(
+                    fate_at(1.0 + NEAR.min(spare / 2.0)),
+                    Fate::Overloaded | Fate::Unsettled(Doubt::Strained)
+                )
+        }
+        _ => false,
+    }
+}
+
 /// Starts with the longest queue that chance makes in about a year.
 fn falls_to_a_bunch(setup: &Setup) -> bool {
     let (load, cost) = (setup.final_load(), setup.healthy_cost());
@@ -74,6 +107,7 @@ fn falls_to_a_bunch(setup: &Setup) -> bool {
     let trial = Setup {
         arrivals,
         is_open_ended: true,
+        may_be_thinned: false,
         ..undisturbed(setup, load, REQUESTS_AFTER_A_BUNCH / load)
     };
     (0..BUNCHES_TRIED).any(|seed| {
@@ -100,19 +134,17 @@ pub(super) fn of_guards(setup: &Setup, watched: f64) -> Option<Outlook> {
     let has_turned_over = setup
         .life
         .is_some_and(|life| load * watched >= LIVES_TO_AGE * f64::from(life) * instances);
-    let can_hold_back = match setup.guard.kind {
-        GuardKind::None => false,
-        GuardKind::Breaker if setup.outage.is_some() => true,
-        _ => setup.fails_in_normal_times(),
-    };
+    let can_hold_back = setup.breaker().is_some() && setup.outage.is_some()
+        || setup.guards().next().is_some() && setup.fails_in_normal_times();
     if !can_hold_back || has_turned_over {
         return None;
     }
     // What one tripped breaker blocks. It goes with its instance.
-    let blocked = (setup.guard.cool_down * load / instances).min(lifetime(setup));
-    let do_trips_matter = setup.guard.kind == GuardKind::Breaker
-        && trips_per_request(setup) * blocked > NEGLIGIBLE_SHARE;
-    let trial = aged(setup, watched, do_trips_matter);
+    let blocked = |breaker: &Guard| (breaker.cool_down * load / instances).min(lifetime(setup));
+    let costly_breaker = setup
+        .breaker()
+        .filter(|breaker| trips_per_request(setup, breaker) * blocked(breaker) > NEGLIGIBLE_SHARE);
+    let trial = aged(setup, watched, costly_breaker.is_some());
     let outcome = run_within(&trial, 0, MAX_EVENTS, &mut |_| {});
     if outcome.stop.is_some() {
         return Some(Outlook::Unknown);
@@ -129,28 +161,27 @@ pub(super) fn of_guards(setup: &Setup, watched: f64) -> Option<Outlook> {
         requests: late.requests(),
     };
     // Breakers that trip at every chance leave no doubt, however long they block.
-    let are_trips_rare = setup.server.failure < setup.guard.threshold;
-    Some(
-        if do_trips_matter && are_trips_rare && blocked > LONG_COOL_DOWN {
-            Outlook::RareTrips
-        } else {
-            Outlook::Settles(lasting)
-        },
-    )
+    let trips_rarely = |breaker: &Guard| {
+        setup.server.failure < breaker.threshold && blocked(breaker) > LONG_COOL_DOWN
+    };
+    Some(match costly_breaker.is_some_and(trips_rarely) {
+        true => Outlook::RareTrips,
+        false => Outlook::Settles(lasting),
+    })
 }
 
 /// The same load on the same server, from so few instances that each guard grows old. A guard's
 /// times shrink with their number, so that they span as many of its requests as before.
 fn aged(setup: &Setup, watched: f64, do_trips_matter: bool) -> Setup {
-    let (guard, load) = (setup.guard, setup.final_load());
+    let load = setup.final_load();
     // Only new instances bring saved tokens. Without them, a bucket's start makes no difference.
-    let starts_full = guard.starts_full && setup.life.is_some();
-    let is_shrunk = setup.has_buckets() && starts_full && guard.tokens > MOST_TOKENS;
-    let shrink = if is_shrunk {
-        MOST_TOKENS / guard.tokens
-    } else {
-        1.0
-    };
+    let starts_full = |guard: &Guard| guard.starts_full && setup.life.is_some();
+    let saving = setup
+        .guards()
+        .filter(|guard| guard.is_bucket() && starts_full(guard));
+    let shrink = saving
+        .map(|guard| MOST_TOKENS / guard.tokens)
+        .fold(1.0, f64::min);
     let life = setup.life.map(|life| (f64::from(life) * shrink).ceil());
     let each = life.map_or(REQUESTS_TO_AGE, |life| LIVES_TO_AGE * life);
     let requests = if do_trips_matter {
@@ -165,33 +196,39 @@ fn aged(setup: &Setup, watched: f64, do_trips_matter: bool) -> Setup {
     } else {
         SHORT_COOL_DOWN * f64::from(instances) / load
     };
-    Setup {
-        instances,
-        life: life.map(|life| life as u32),
-        guard: Guard {
-            starts_full,
-            tokens: guard.tokens * shrink,
+    let aged_layer = |layer: &Layer| {
+        let guard = layer.guard;
+        let guard = Guard {
+            starts_full: starts_full(&guard),
+            tokens: (guard.tokens * shrink).max(guard.tokens.min(MOST_TOKENS)),
             window: guard.window.map(|window| window * pace),
             cool_down: (guard.cool_down * pace).min(longest_cool_down),
             ..guard
-        },
+        };
+        Layer {
+            guard,
+            ..layer.clone()
+        }
+    };
+    Setup {
+        instances,
+        life: life.map(|life| life as u32),
+        layers: setup.layers.iter().map(aged_layer).collect(),
         ..undisturbed(setup, load, watched.max(requests / load))
     }
 }
 
 /// A generous estimate for one breaker: from a run of bad luck in a full history, from a long
 /// queue, or from the few samples of a new instance.
-fn trips_per_request(setup: &Setup) -> f64 {
-    let bad_luck = |samples: u32| chance_over_threshold(setup, samples);
+fn trips_per_request(setup: &Setup, breaker: &Guard) -> f64 {
+    let bad_luck = |samples: u32| chance_over_threshold(setup, breaker, samples);
     let long_queue = libm::exp(-setup.rarity_of_trouble());
-    let while_new: f64 = (setup.guard.least_samples..OUTCOMES_KEPT)
-        .map(bad_luck)
-        .sum();
+    let while_new: f64 = (breaker.least_samples..OUTCOMES_KEPT).map(bad_luck).sum();
     (bad_luck(OUTCOMES_KEPT) + long_queue) * setup.healthy_cost() + while_new / lifetime(setup)
 }
 
 /// The binomial chance that so many outcomes hold enough failures to trip a breaker.
-fn chance_over_threshold(setup: &Setup, samples: u32) -> f64 {
+fn chance_over_threshold(setup: &Setup, breaker: &Guard, samples: u32) -> f64 {
     let (all, failure) = (f64::from(samples), setup.server.failure);
     let chance_of = |failures: f64| {
         let ways = libm::lgamma(all + 1.0)
@@ -199,7 +236,7 @@ fn chance_over_threshold(setup: &Setup, samples: u32) -> f64 {
             - libm::lgamma(all - failures + 1.0);
         libm::exp(ways) * libm::pow(failure, failures) * libm::pow(1.0 - failure, all - failures)
     };
-    let fewest = (setup.guard.threshold * all - 1e-9).ceil() as u32;
+    let fewest = (breaker.threshold * all - 1e-9).ceil() as u32;
     (fewest..=samples).map(f64::from).map(chance_of).sum()
 }
 

@@ -25,6 +25,7 @@ pub enum Kind {
     Budget,
     Breaker,
     Contention,
+    Quota,
 }
 
 const QUICK: &str = "3 attempts, from 100 ms, doubling, with full jitter";
@@ -35,7 +36,7 @@ fn quick() -> Policy {
         .retrying(2)
 }
 
-pub const SCENARIOS: [Scenario; 6] = [
+pub const SCENARIOS: [Scenario; 7] = [
     Scenario {
         kind: Kind::Metastable,
         id: "metastable",
@@ -134,4 +135,21 @@ pub const SCENARIOS: [Scenario; 6] = [
         least_length: 0.0,
         featured: &["clients", "trials"],
     },
+    Scenario {
+        kind: Kind::Quota,
+        id: "quota",
+        name: "A shared quota",
+        about: "Workers share an API’s limit, and get 429 when they pass it.",
+        policy: || Policy::exponential(1.0, 2.0).capped(30.0).retrying(5),
+        policy_in_words: "6 attempts, from 1 s, doubling up to 30 s, with no jitter",
+        defaults: &[],
+        least_length: 0.0,
+        featured: &["clients", "quota", "call_time", "limiter"],
+    },
 ];
+
+impl Scenario {
+    pub fn has_layers(&self) -> bool {
+        !matches!(self.kind, Kind::Contention | Kind::Quota)
+    }
+}

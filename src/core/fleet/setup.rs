@@ -1,5 +1,6 @@
 //! All that a run depends on, but for its seed.
 
+use super::Share;
 use crate::core::policy::Policy;
 use crate::core::text::readable::round_step;
 
@@ -12,11 +13,8 @@ pub const MAX_OPEN_REQUESTS: u32 = 2_000_000;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Setup {
     pub arrivals: Arrivals,
-    /// Its timeout is how long a client waits for an answer.
-    pub policy: Policy,
-    /// Callers one above another, each on the policy. An attempt at one is a request at the next.
-    pub layers: u32,
-    pub guard: Guard,
+    /// Callers one above another, from the top. An attempt at one is a request at the next.
+    pub layers: Vec<Layer>,
     /// Each request picks one of so many client instances at random.
     pub instances: u32,
     /// An instance, with its guard, is replaced after so many requests.
@@ -28,6 +26,20 @@ pub struct Setup {
     pub is_open_ended: bool,
     /// The width of a bin of the timeline.
     pub bin: f64,
+    /// Whether a share of a heavy stream may be simulated in its place.
+    pub may_be_thinned: bool,
+    /// Which share this is of the stream that was asked about.
+    pub share: Share,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Layer {
+    pub name: String,
+    /// Its timeout is how long it waits for an answer from below.
+    pub policy: Policy,
+    pub guard: Guard,
+    /// Whether it is told when its caller will leave, and stops then.
+    pub is_given_deadline: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -111,6 +123,19 @@ pub enum OutageMode {
     Hold,
 }
 
+impl Guard {
+    pub fn is_breaker(&self) -> bool {
+        matches!(self.kind, GuardKind::RetryBreaker | GuardKind::Breaker)
+    }
+
+    pub fn is_bucket(&self) -> bool {
+        matches!(
+            self.kind,
+            GuardKind::BucketPerRequest | GuardKind::BucketPerSuccess
+        )
+    }
+}
+
 impl Server {
     /// The mean time that one worker spends on one attempt.
     pub fn service_time(&self) -> f64 {
@@ -120,6 +145,41 @@ impl Server {
 }
 
 impl Setup {
+    /// The layer that calls the server.
+    pub fn lowest(&self) -> &Layer {
+        &self.layers[self.layers.len() - 1]
+    }
+
+    pub fn guards(&self) -> impl Iterator<Item = &Guard> {
+        self.layers
+            .iter()
+            .map(|layer| &layer.guard)
+            .filter(|guard| guard.kind != GuardKind::None)
+    }
+
+    /// The breaker on everything that blocks for longest, if there is one.
+    pub fn breaker(&self) -> Option<&Guard> {
+        let breakers = self
+            .guards()
+            .filter(|guard| guard.kind == GuardKind::Breaker);
+        breakers.max_by(|a, b| a.cool_down.total_cmp(&b.cool_down))
+    }
+
+    /// The same with every rate of arrival so many times as high.
+    pub fn loaded(&self, times: f64) -> Self {
+        let arrivals = match self.arrivals {
+            Arrivals::Stream { rate, change } => Arrivals::Stream {
+                rate: rate * times,
+                change: change.map(|(at, later)| (at, later * times)),
+            },
+            burst => burst,
+        };
+        Self {
+            arrivals,
+            ..self.clone()
+        }
+    }
+
     /// How many requests are to be expected in all.
     pub fn expected_requests(&self) -> f64 {
         match self.arrivals {

@@ -1,69 +1,196 @@
-//! The fields of the Layers tab. Layer 1 is nearest the user, and its keys start with `l1.`.
+//! The stack of callers that Layers and Fleet share. Layer 1 is nearest the user, and its keys start with `l1.`.
 
-use super::{Choice, Field, Form, Section, generic, library, picker, policy};
+use super::{
+    Choice, Edit, Field, Form, Inputs, Linked, Reading, Section, fleet, generic, library, picker,
+    policy, view,
+};
 use crate::core::analysis::change::Change;
 use crate::core::analysis::layers::most_attempts;
+use crate::core::catalog::Situation;
 use crate::core::error::ParseError;
+use crate::core::fleet::Layer;
 use crate::core::policy::{MAX_RETRIES, Policy};
 use crate::core::text::{duration, number, readable, tidy};
 
+pub const MAX_LAYERS: usize = 6;
+pub const DEADLINE_KEY: &str = "caller_deadline";
+const COUNT_KEY: &str = "layers";
+const CALLS_KEY: &str = "calls";
+const LONGEST_NAME: usize = 40;
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Layers {
-    pub policies: Vec<Policy>,
+    pub stack: Vec<Layer>,
     pub failure: f64,
     pub budget: f64,
 }
 
-/// `own` is the page's policy.
+/// The Layers tab. `own` is the page's policy.
 pub fn read(form: &mut Form, own: &Policy) -> Layers {
+    let stack = read_stack(form, own);
+    let mut share = |key: &str, label: &str, default: &str, help: &str| {
+        form.read(Field::new(key, label, default, help), |text| {
+            number::share(text, 1.0)
+        })
+    };
+    Layers {
+        failure: share(
+            "bottom_failure",
+            "Failure rate",
+            "50%",
+            "Of requests at the bottom.",
+        ),
+        budget: share(
+            "layer_budget",
+            "Budget",
+            "10%",
+            "To compare: retries as a share of each layer’s requests.",
+        ),
+        stack,
+    }
+}
+
+pub fn read_stack(form: &mut Form, own: &Policy) -> Vec<Layer> {
+    let layer = |index: usize, form: &mut Form| {
+        form.under(&prefix(index), &unnamed(index), |form| {
+            read_layer(form, own, index)
+        })
+    };
+    (0..read_count(form))
+        .map(|index| layer(index, form))
+        .collect()
+}
+
+/// What a layer is called, from 0 at the top, until it is given a name.
+pub fn unnamed(index: usize) -> String {
+    format!("layer {}", index + 1)
+}
+
+/// The whole key of a layer's field.
+pub fn key(index: usize, key: &str) -> String {
+    prefix(index) + key
+}
+
+pub fn is_key_of_stack(key: &str) -> bool {
+    key == COUNT_KEY || matches!(key.as_bytes(), [b'l', b'1'..=b'6', b'.', ..])
+}
+
+/// Whether anything has been typed of the stack.
+pub fn is_typed(inputs: &Inputs) -> bool {
+    inputs.pairs().any(|(key, _)| is_key_of_stack(key))
+}
+
+/// The edits with which a layer makes one attempt.
+pub fn without_retries(inputs: &Inputs, index: usize, layer: &Layer) -> Vec<Edit> {
+    if inputs.get(&key(index, picker::KEY)) != Some(policy::GENERIC) {
+        return vec![Edit::set(&key(index, CALLS_KEY), "1 attempt")];
+    }
+    let limit = ["time_limit", "on_time_limit"]
+        .into_iter()
+        .filter(|_| layer.policy.outlives_count());
+    let resets = limit
+        .chain(["attempts"])
+        .map(|own| Edit::Reset(key(index, own)));
+    resets
+        .chain([Edit::set(&key(index, "retries"), "0")])
+        .collect()
+}
+
+/// A button's label, and the edits that put the policy of `alone` under the stack and show that.
+/// A stack that nobody has typed is started afresh. `None` if it is full.
+pub fn adding(inputs: &Inputs, alone: &Inputs) -> Option<(String, Vec<Edit>)> {
+    let index = if is_typed(inputs) {
+        Reading::of(inputs, read_count).value?
+    } else {
+        0
+    };
+    let start = [
+        Edit::ResetAll(prefix(index)),
+        Edit::Set(COUNT_KEY.into(), (index + 1).to_string()),
+        Edit::set(&key(index, picker::KEY), policy::GENERIC),
+        Edit::set(view::KEY, "layers"),
+    ];
+    let fields = Reading::of(alone, policy::read).fields.into_iter();
+    let given =
+        fields.filter(|field| field.linked != Linked::Never && alone.get(&field.key).is_some());
+    let copied = given.map(|field| Edit::Set(key(index, &field.key), field.text));
+    (index < MAX_LAYERS).then(|| {
+        (
+            format!("Add as {}", unnamed(index)),
+            start.into_iter().chain(copied).collect(),
+        )
+    })
+}
+
+fn prefix(index: usize) -> String {
+    format!("l{}.", index + 1)
+}
+
+fn read_count(form: &mut Form) -> usize {
     let counts = [
         ("1", "1", 1),
         ("2", "2", 2),
         ("3", "3", 3),
         ("4", "4", 4),
         ("5", "5", 5),
-        ("6", "6", 6),
+        ("6", "6", MAX_LAYERS),
     ];
-    let count = form.choose(
+    form.choose(
         Field::new(
-            "layers",
+            COUNT_KEY,
             "Layers of retries",
             "3",
             "Layer 1 is nearest the user.",
         ),
         &counts,
+    )
+}
+
+fn read_layer(form: &mut Form, own: &Policy, index: usize) -> Layer {
+    const GROUP: &str = "Guard and deadline";
+    form.begin(Section::open("Caller"));
+    let name = form.read(
+        Field::new("name", "Name", "", "For the answers.").placeholder("Such as gateway"),
+        read_name,
     );
-    let mut share = |key: &str, label: &str, default: &str, help: &str| {
-        form.read(Field::new(key, label, default, help), |text| {
-            number::share(text, 1.0)
-        })
+    let policy = read_policy(form, own);
+    let guard = fleet::read_guard(form, GROUP);
+    form.begin(Section::folded(GROUP));
+    let is_given_deadline = index > 0 && {
+        let field = Field::new(
+            DEADLINE_KEY,
+            "Caller’s deadline",
+            "unknown",
+            "If it is passed down, this layer stops when its caller leaves.",
+        );
+        form.choose(
+            field,
+            &[
+                ("unknown", "Not passed down", false),
+                ("passed", "Passed down", true),
+            ],
+        )
     };
-    let failure = share(
-        "bottom_failure",
-        "Failure rate",
-        "50%",
-        "Of requests at the bottom.",
-    );
-    let budget = share(
-        "layer_budget",
-        "Budget",
-        "10%",
-        "To compare: retries as a share of each layer’s requests.",
-    );
-    let layer = |index: u32| {
-        form.under(&format!("l{index}."), &format!("layer {index}"), |form| {
-            form.begin(Section::open("Caller"));
-            read_layer(form, own)
-        })
-    };
-    Layers {
-        policies: (1..=count).map(layer).collect(),
-        failure,
-        budget,
+    Layer {
+        name: if name.is_empty() {
+            unnamed(index)
+        } else {
+            name
+        },
+        policy,
+        guard,
+        is_given_deadline,
     }
 }
 
-fn read_layer(form: &mut Form, own: &Policy) -> Policy {
+fn read_name(text: &str) -> Result<String, ParseError> {
+    let name = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    Some(name)
+        .filter(|name| name.chars().count() <= LONGEST_NAME)
+        .ok_or(ParseError::TooLong(LONGEST_NAME))
+}
+
+fn read_policy(form: &mut Form, own: &Policy) -> Policy {
     let choices = vec![
         Choice::new("mine", "The page’s policy"),
         Choice::new(policy::GENERIC, "A generic one"),
@@ -72,17 +199,22 @@ fn read_layer(form: &mut Form, own: &Policy) -> Policy {
         picker::KEY,
         "Waits",
         "mine",
-        "A library runs at its defaults.",
+        "Pick a library, or add a policy from Import.",
     );
     if form.pick(field, choices) == 1 {
         return generic::read(form);
     }
     let policy = match form.picked_library() {
-        Some(picked) => library::read_at_defaults(picked, form).policy,
+        Some(picked) => {
+            form.begin(Section::folded("The library’s options"));
+            let policy = library::read_options(picked, form, Situation::default()).policy;
+            form.begin(Section::open("Caller"));
+            policy
+        }
         None => own.clone(),
     };
     let retries = form.optional(
-        Field::new("calls", "Count", "", "").placeholder("The policy’s"),
+        Field::new(CALLS_KEY, "Count", "", "").placeholder("The policy’s"),
         read_retries,
     );
     let policy = match retries {
@@ -96,14 +228,14 @@ fn read_layer(form: &mut Form, own: &Policy) -> Policy {
         "No limit".into()
     };
     form.remark(
-        "calls",
+        CALLS_KEY,
         &format!("{both}. Type “3 attempts” or “2 retries”; a bare number is attempts."),
     );
     let field = Field::new(
         "timeout",
         "Timeout",
         "",
-        "For one attempt, which is all of the layer below.",
+        "For one attempt, which is all of the layer below. It overrules the policy’s.",
     )
     .placeholder("The policy’s");
     policy.timed_by_caller(form.optional(field, duration::positive))

@@ -1,7 +1,7 @@
 //! A library's form: a field for each option that its mapping reads.
 
 use super::{Choice, Control, Field, Form, Section, generic};
-use crate::core::catalog::{Configured, Library, Role, Situation, Used, VERSION, Value};
+use crate::core::catalog::{Configured, Library, Role, Situation, Used, Value};
 use crate::core::error::ParseError;
 use crate::core::text::{duration, readable};
 
@@ -20,14 +20,7 @@ pub fn read(library: &'static Library, form: &mut Form) -> Configured {
         retry_after,
         timeout: timeout.filter(|&timeout| timeout > 0.0),
     };
-    let configured = library.read(&|option| form.typed(&key(option)), situation);
-    let is_overruled = situation.timeout.is_some() && situation.timeout != configured.own_timeout;
-    for used in &configured.used {
-        let field = show(used, form);
-        if is_overruled && used.spec.role == Some(Role::AttemptTimeout) {
-            field.help = "Not used while “Attempt timeout”, under More options, is set.".into();
-        }
-    }
+    let configured = read_options(library, form, situation);
     form.warnings.extend_from_slice(&configured.warnings);
 
     form.begin(Section::folded(generic::MORE_OPTIONS));
@@ -42,12 +35,19 @@ pub fn read(library: &'static Library, form: &mut Form) -> Configured {
     configured
 }
 
-/// Like [`read`], with every option but the version at its default, and no other field.
-pub fn read_at_defaults(library: &'static Library, form: &mut Form) -> Configured {
-    let typed = |option: &str| form.typed(&key(option)).filter(|_| option == VERSION);
-    let configured = library.read(&typed, Situation::default());
-    if let Some(version) = configured.used.iter().find(|used| used.spec.is_version()) {
-        show(version, form);
+/// A field for each of its options, and no other.
+pub fn read_options(
+    library: &'static Library,
+    form: &mut Form,
+    situation: Situation,
+) -> Configured {
+    let configured = library.read(&|option| form.typed(&key(option)), situation);
+    let is_overruled = situation.timeout.is_some() && situation.timeout != configured.own_timeout;
+    for used in &configured.used {
+        let field = show(used, form);
+        if is_overruled && used.spec.role == Some(Role::AttemptTimeout) {
+            field.help = "Not used while “Attempt timeout”, under More options, is set.".into();
+        }
     }
     configured
 }

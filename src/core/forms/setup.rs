@@ -1,5 +1,7 @@
 //! Every form on the page, taken together.
 
+use std::collections::BTreeSet;
+
 use super::library::OPTION_PREFIX;
 use super::{
     Field, Form, Inputs, Linked, Reading, compare, export, fleet, layers, policy, questions,
@@ -10,7 +12,12 @@ use crate::core::policy::Policy;
 
 /// Every field in use that a link can hold, in the order of the link.
 pub fn fields(inputs: &Inputs) -> Vec<Field> {
-    linked(inputs, read_all)
+    let mut fields = linked(inputs, read_all);
+    // Layers and Fleet both ask for the stack.
+    let mut seen = BTreeSet::new();
+    fields.retain(|field| seen.insert(field.key.clone()));
+    fields.extend(fleet::before::fields(inputs));
+    fields
 }
 
 /// Those of the first screen alone, which the page reads without the code of the other forms.

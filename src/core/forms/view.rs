@@ -1,6 +1,6 @@
 //! Which tab is open.
 
-use super::{Edit, Field, Form, Inputs};
+use super::{Edit, Field, Form, Inputs, layers};
 
 pub const KEY: &str = "view";
 
@@ -39,8 +39,17 @@ pub fn opening(index: usize, inputs: &Inputs) -> Vec<Edit> {
     let is_untouched = ["policy", "scenario"]
         .iter()
         .all(|key| inputs.get(key).is_none());
-    let own_policy = (view == View::Fleet && is_untouched).then(|| Edit::set("policy", "mine"));
+    let brings_stack = inputs.get(KEY) == Some("layers") && layers::is_typed(inputs);
+    let followed = if brings_stack {
+        Some("layers")
+    } else {
+        is_untouched.then_some("mine")
+    };
     let mut edits = vec![Edit::set(KEY, name)];
-    edits.extend(own_policy);
+    edits.extend(
+        followed
+            .filter(|_| view == View::Fleet)
+            .map(|followed| Edit::set("policy", followed)),
+    );
     edits
 }

@@ -139,6 +139,9 @@ pub(super) fn offer(found: Found, inputs: &Inputs) -> Vec<Block> {
         );
         blocks.push(Block::Action(format!("Use it {}", other.how), edits));
     }
+    blocks.extend(
+        forms::layers::adding(inputs, &alone).map(|(label, edits)| Block::Action(label, edits)),
+    );
     blocks
 }
 

@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::chart::Tick;
+use super::chart::{Frame, Tick};
+
+const TOO_CLOSE_TO_SEE: f64 = 0.0005;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Lanes {
@@ -19,24 +21,26 @@ pub struct Lanes {
 pub struct Lane {
     /// Says in words what the lane shows.
     pub label: String,
-    /// SVG paths in [`super::chart::VIEW_BOX`]: the thin line, and the solid blocks on it.
-    pub line: String,
-    pub blocks: String,
+    /// It is a thin line from 0 to here, with solid blocks on it. All places run from 0 to 1.
+    end: f64,
+    blocks: Vec<(f64, f64)>,
 }
 
 impl Lane {
-    /// A line from 0 to `end`, with `blocks` on it. All places run from 0 to 1.
     pub fn new(label: String, end: f64, blocks: impl Iterator<Item = (f64, f64)>) -> Self {
-        let mut outlines: Vec<String> = blocks
-            .map(|(from, to)| {
-                super::chart::path([(from, 0.0), (from, 1.0), (to, 1.0), (to, 0.0), (from, 0.0)])
-            })
-            .collect();
-        outlines.dedup();
-        Self {
-            label,
-            line: super::chart::path([(0.0, 0.5), (end, 0.5)]),
-            blocks: outlines.concat(),
-        }
+        let mut blocks: Vec<(f64, f64)> = blocks.collect();
+        blocks.dedup_by(|a, b| (a.0 - b.0).abs().max((a.1 - b.1).abs()) < TOO_CLOSE_TO_SEE);
+        Self { label, end, blocks }
+    }
+
+    /// SVG paths of the line, and of the blocks.
+    pub fn paths(&self, frame: Frame) -> (String, String) {
+        let outline = |&(from, to): &(f64, f64)| {
+            frame.path(&[(from, 0.0), (from, 1.0), (to, 1.0), (to, 0.0), (from, 0.0)])
+        };
+        (
+            frame.path(&[(0.0, 0.5), (self.end, 0.5)]),
+            self.blocks.iter().map(outline).collect(),
+        )
     }
 }

@@ -3,35 +3,71 @@
 use super::outage::on_timeout;
 use super::proviso::if_no_overrun;
 use super::{Block, Lane, Lanes, Tone};
-use crate::core::analysis::layers::{Orphan, Stack, most_attempts};
+use crate::core::analysis::layers::{Budget, Caller, Outwaited, Stack};
 use crate::core::analysis::missing_header::slowest_mix;
+use crate::core::fleet::{GuardKind, Layer};
 use crate::core::float::at_most;
+use crate::core::forms::fleet::{Followed, following};
 use crate::core::forms::layers::Layers;
+use crate::core::forms::{Edit, view};
 use crate::core::policy::{Overrun, Policy};
-use crate::core::text::readable::{chance, duration, large, percent};
+use crate::core::text::readable::{capitalised, chance, duration, large, percent};
 
 /// More blocks than this run together.
 const MOST_BLOCKS: f64 = 150.0;
+const METHOD: &str = "This is arithmetic, not sampling. Failures are independent and, for the counts, instant. Errors that depend on load, or always hit the same request, come closer to the most. A budget’s figures are for a steady stream, once any saved tokens are spent. A layer with a time limit is counted at the most attempts it allows.";
 
-pub fn report(
-    Layers {
-        policies,
-        failure,
-        budget,
-    }: Layers,
-) -> Vec<Block> {
-    let heeds_retry_after = policies.iter().any(Policy::heeds_retry_after);
-    let stack = Stack {
-        layers: policies.iter().map(slowest_mix).collect(),
-        budget: None,
+pub fn report(asked: &Layers) -> Vec<Block> {
+    let (layers, stack) = (&asked.stack, arithmetic(&asked.stack));
+    let mut blocks = vec![answer(layers, &stack, asked.failure)];
+    blocks.extend(
+        stack
+            .outwaited()
+            .iter()
+            .map(|one| warning(layers, &stack, one)),
+    );
+    blocks.extend([
+        Block::Lanes(fan_out(layers, &stack)),
+        table(asked, &stack),
+        Block::Action(
+            "Simulate this stack in Fleet".into(),
+            vec![following(Followed::Stack), Edit::set(view::KEY, "fleet")],
+        ),
+        Block::note(METHOD),
+    ]);
+    blocks.extend(layers.iter().any(|layer| layer.policy.heeds_retry_after()).then(|| {
+        Block::note("Any failure can come with the Retry-After or without it. The counts and times are for the worst mix.")
+    }));
+    blocks
+}
+
+/// The stack as far as arithmetic covers it, which leaves breakers out.
+pub fn arithmetic(layers: &[Layer]) -> Stack {
+    let caller = |Layer {
+                      policy,
+                      guard,
+                      is_given_deadline,
+                      ..
+                  }: &Layer| Caller {
+        policy: slowest_mix(policy),
+        budget: match guard.kind {
+            GuardKind::BucketPerRequest => Some(Budget::OfRequests(guard.ratio)),
+            GuardKind::BucketPerSuccess => Some(Budget::OfSuccesses(guard.ratio)),
+            GuardKind::Share => Some(Budget::OfAttempts(guard.ratio)),
+            GuardKind::None | GuardKind::RetryBreaker | GuardKind::Breaker => None,
+        },
+        is_given_deadline: *is_given_deadline,
     };
-    let attempts: Vec<f64> = stack.layers.iter().map(most_attempts).collect();
-    let most = stack.load(1.0).requests;
-    let cut_short = stack.cut_short();
+    Stack(layers.iter().map(caller).collect())
+}
+
+fn answer(layers: &[Layer], stack: &Stack, failure: f64) -> Block {
+    let (attempts, cut_short) = (stack.attempts(), stack.cut_short());
+    let most: f64 = attempts.iter().product();
     let headline = match attempts.iter().position(|attempts| attempts.is_infinite()) {
         Some(layer) => format!(
-            "Nothing bounds the requests at the bottom: layer {} has no count.",
-            layer + 1
+            "Nothing bounds the requests at the bottom: {} has no count.",
+            layers[layer].name
         ),
         None if cut_short.is_some() => format!(
             "One user action sends at most {} to the bottom.",
@@ -39,92 +75,125 @@ pub fn report(
         ),
         None => format!("One user action can send {} to the bottom.", requests(most)),
     };
-    let product: Vec<String> = attempts
-        .iter()
-        .map(|&attempts| amount(attempts, 9))
-        .collect();
-    let rate = percent(failure);
-    let product = if most.is_finite() {
-        let fewer = cut_short.map_or(String::new(), |layer| why_fewer(&stack, layer));
-        format!("That is {} attempts. {fewer}", product.join(" × "))
-    } else {
-        String::new()
-    };
-    let expected = |stack: &Stack| match stack.load(failure).requests {
-        requests if requests.is_finite() && stack.loses_retries() => {
-            // Lost successes add requests, and retries that are never made take some away.
-            let side = if stack.cut_short().is_some() {
-                "roughly"
-            } else {
-                "at least"
-            };
-            format!("{side} {}", amount(requests, 3))
-        }
-        requests => amount(requests, 3),
-    };
-    let detail = format!(
-        "{product}If {rate} of them fail, expect {}. {}",
-        expected(&stack),
-        how_long(&stack),
-    );
-
-    let orphans = stack.orphans();
-    let warning = |&Orphan { layer, needs, gets }: &Orphan| {
-        let takes = if needs.is_finite() {
-            format!("It can take {}, and", duration(needs))
-        } else {
-            "Nothing bounds how long it takes, and it".into()
-        };
-        let caller = &stack.layers[layer - 1];
-        let retries_then =
-            caller.timeout.is_some() && caller.retries_timeouts && attempts[layer - 1] > 1.0;
-        let overlap = if retries_then {
-            ", and overlaps the caller’s retry"
+    let mut detail = String::new();
+    if most.is_finite() {
+        let factors: Vec<String> = attempts
+            .iter()
+            .map(|&attempts| amount(attempts, 9))
+            .collect();
+        detail += &format!("That is {} attempts. ", factors.join(" × "));
+        detail.extend(cut_short.map(|layer| why_fewer(layers, stack, layer)));
+    }
+    let kept_up = stack.load(1.0).requests;
+    if !at_most(most, kept_up) {
+        detail += &format!(
+            "Once any saved tokens are spent, the budgets hold a steady stream to {} for each action. ",
+            amount(kept_up, 3)
+        );
+    }
+    let has_breaker = layers.iter().any(|layer| layer.guard.is_breaker());
+    detail += &format!(
+        "If {} of them fail{}, expect {}. {}",
+        percent(failure),
+        if has_breaker {
+            " and no breaker trips"
         } else {
             ""
-        };
-        let detail = format!(
+        },
+        expected(stack, failure),
+        how_long(stack)
+    );
+    Block::answer(Tone::Plain, headline, detail)
+}
+
+fn expected(stack: &Stack, failure: f64) -> String {
+    let requests = stack.load(failure).requests;
+    // Lost successes add requests, and retries that are never made take some away.
+    let side = match stack.losing_retries().filter(|_| requests.is_finite()) {
+        Some(_) if stack.cut_short().is_some() => "roughly ",
+        Some(_) => "at least ",
+        None => "",
+    };
+    format!("{side}{}", amount(requests, 3))
+}
+
+fn warning(
+    layers: &[Layer],
+    stack: &Stack,
+    &Outwaited {
+        layer,
+        needs,
+        gets,
+        stops,
+    }: &Outwaited,
+) -> Block {
+    let takes = if needs.is_finite() {
+        format!("It can take {}, and", duration(needs))
+    } else {
+        "Nothing bounds how long it takes, and it".into()
+    };
+    let (upper, lower) = (&layers[layer - 1].name, &layers[layer].name);
+    if stops {
+        let headline = format!("{} stops when {upper} leaves.", capitalised(lower));
+        return Block::answer(
+            Tone::Plain,
+            headline,
+            format!(
+                "{takes} gets {}. It makes no attempt after that.",
+                duration(gets)
+            ),
+        );
+    }
+    let caller = &stack.0[layer - 1].policy;
+    let retries_then =
+        caller.timeout.is_some() && caller.retries_timeouts && stack.attempts()[layer - 1] > 1.0;
+    let overlap = if retries_then {
+        ", and overlaps the caller’s retry"
+    } else {
+        ""
+    };
+    Block::answer(
+        Tone::Bad,
+        format!("{} gives up before {lower} can finish.", capitalised(upper)),
+        format!(
             "{takes} gets {}. What it does after that is wasted{overlap}.",
             duration(gets)
-        );
-        Block::answer(
-            Tone::Bad,
-            format!(
-                "Layer {layer} gives up before layer {} can finish.",
-                layer + 1
-            ),
-            detail,
-        )
-    };
+        ),
+    )
+}
 
+fn table(
+    Layers {
+        stack: layers,
+        failure,
+        budget,
+    }: &Layers,
+    stack: &Stack,
+) -> Block {
     let row = |name: String, stack: Stack| {
-        let load = stack.load(failure);
-        let sure = Some(stack.loosened().worst_elapsed()[0]).filter(|sure| sure.is_finite());
-        let elapsed = time(sure.unwrap_or_else(|| stack.worst_elapsed()[0]));
+        let has_budget = stack.0.iter().any(|caller| caller.budget.is_some());
+        let sure = Some(stack.loosened().worst_elapsed()).filter(|sure| sure.is_finite());
         // Success is certain only if nothing fails, or something never gives up.
-        let is_certain = failure == 0.0
-            || stack.budget.is_none() && stack.layers.iter().any(Policy::never_gives_up);
-        let success = if is_certain {
-            load.success
-        } else {
-            load.success.min(0.9999)
-        };
+        let is_certain =
+            *failure == 0.0 || !has_budget && stack.policies().any(Policy::never_gives_up);
+        let success = stack
+            .load(*failure)
+            .success
+            .min(if is_certain { 1.0 } else { 0.9999 });
         vec![
             name,
-            amount(
-                stack.load(1.0).requests,
-                if stack.budget.is_some() { 3 } else { 9 },
-            ),
-            expected(&stack),
-            if failure > 0.0 && stack.loses_retries() {
-                "cannot tell: retries come too late".into()
-            } else {
-                chance(success)
+            amount(stack.load(1.0).requests, if has_budget { 3 } else { 9 }),
+            expected(&stack, *failure),
+            match stack.losing_retries().filter(|_| *failure > 0.0) {
+                Some(one) if one.stops => "cannot tell: a deadline cuts retries short".into(),
+                Some(_) => "cannot tell: retries come too late".into(),
+                None => chance(success),
             },
             time(stack.worst_if_instant()),
-            elapsed,
+            time(sure.unwrap_or_else(|| stack.worst_elapsed())),
         ]
     };
+    let rate = percent(*failure);
     let head = vec![
         "Retries".into(),
         "Most requests".into(),
@@ -134,60 +203,53 @@ pub fn report(
         "Worst elapsed".into(),
     ];
     let mut rows = vec![head, row("At every layer".into(), stack.clone())];
-    let several = (0..attempts.len()).filter(|_| attempts.len() > 1);
-    rows.extend(several.map(|layer| {
+    let several = layers.iter().enumerate().filter(|_| layers.len() > 1);
+    rows.extend(several.map(|(index, layer)| {
         row(
-            format!("Only at layer {}", layer + 1),
-            stack.retrying_only(layer),
+            format!("Only at {}", layer.name),
+            stack.retrying_only(index),
         )
     }));
     rows.push(row(
-        format!("Within a {} budget at each", percent(budget)),
-        Stack {
-            budget: Some(budget),
-            ..stack.clone()
-        },
+        format!("Within a {} budget at each", percent(*budget)),
+        stack.with_budgets(Some(Budget::OfRequests(*budget))),
     ));
-
-    let mut blocks = vec![Block::answer(Tone::Plain, headline, detail)];
-    blocks.extend(orphans.iter().map(warning));
-    blocks.extend([
-        Block::Lanes(fan_out(&attempts, cut_short)),
-        Block::Table("The same stack, retrying less".into(), rows),
-        Block::note("This is arithmetic, not sampling. Failures are independent and, for the counts, instant; no deadline is passed down. Errors that depend on load, or always hit the same request, come closer to the most. A budget’s figures are for a steady stream, once any saved tokens are spent. A layer with a time limit is counted at the most attempts it allows."),
-    ]);
-    blocks.extend(heeds_retry_after.then(|| {
-        Block::note("Any failure can come with the Retry-After or without it. The counts and times are for the worst mix.")
-    }));
-    blocks
+    let has_breaker = layers.iter().any(|layer| layer.guard.is_breaker());
+    let caption = if has_breaker {
+        "The same stack, retrying less, while no breaker trips"
+    } else {
+        "The same stack, retrying less"
+    };
+    Block::Table(caption.into(), rows)
 }
 
 /// Why the layer with this index may not make all of its attempts.
-fn why_fewer(stack: &Stack, layer: usize) -> String {
-    let (caller, upper, lower) = (&stack.layers[layer], layer + 1, layer + 2);
-    let why = if caller.gives_up_on_timeout()
-        && stack.orphans().iter().any(|orphan| orphan.layer == upper)
-    {
+fn why_fewer(layers: &[Layer], stack: &Stack, layer: usize) -> String {
+    let (caller, name) = (&stack.0[layer].policy, &layers[layer].name);
+    let outwaited = |index: usize| stack.outwaited().into_iter().find(|one| one.layer == index);
+    let why = if outwaited(layer).is_some_and(|one| one.stops) {
+        format!("{name} stops at its caller’s deadline")
+    } else if caller.gives_up_on_timeout() && outwaited(layer + 1).is_some() {
         format!(
-            "layer {upper} can time out while layer {lower} is still retrying, and it {}",
+            "{name} can time out while {} is still retrying, and it {}",
+            layers[layer + 1].name,
             on_timeout(caller)
         )
     } else {
-        format!("the waits below layer {upper} use up its time limit")
+        format!("the waits below {name} use up its time limit")
     };
     format!("It may send fewer: {why}. ")
 }
 
 fn how_long(stack: &Stack) -> String {
-    let sure = stack.loosened().worst_elapsed()[0];
+    let sure = stack.loosened().worst_elapsed();
     let is_sure = sure.is_finite()
         && stack
-            .layers
-            .iter()
+            .policies()
             .flat_map(Policy::overruns)
             .all(Overrun::is_of_timeout);
-    let condition = if_no_overrun(&stack.layers);
-    match (stack.worst_elapsed()[0], stack.worst_if_instant()) {
+    let condition = if_no_overrun(stack.policies());
+    match (stack.worst_elapsed(), stack.worst_if_instant()) {
         (worst, _) if is_sure && !at_most(sure, worst) => format!(
             "The user waits up to {}, or up to {}{condition}.",
             duration(sure),
@@ -197,20 +259,21 @@ fn how_long(stack: &Stack) -> String {
         (worst, _) if worst.is_finite() => {
             format!("The user waits up to {}{condition}.", duration(worst))
         }
-        (_, waits) if waits.is_finite() && !stack.layers.iter().any(Policy::bounds_attempts) => {
+        (_, waits) if waits.is_finite() && !stack.policies().any(Policy::bounds_attempts) => {
             format!(
                 "The user’s wait is unbounded, since no attempt has a timeout. The waits alone take up to {}.",
                 duration(waits)
             )
         }
-        _ if stack.layers.iter().any(Policy::has_unknown_end) => {
+        _ if stack.policies().any(Policy::has_unknown_end) => {
             "How long the user waits is not known, since a layer’s waits are not.".into()
         }
         _ => "The user’s wait is unbounded.".into(),
     }
 }
 
-fn fan_out(attempts: &[f64], cut_short: Option<usize>) -> Lanes {
+fn fan_out(layers: &[Layer], stack: &Stack) -> Lanes {
+    let (attempts, cut_short) = (stack.attempts(), stack.cut_short());
     let lane = |label: String, count: f64| {
         let blocks = if count <= MOST_BLOCKS { count } else { 1.0 };
         let gap = if blocks > 1.0 {
@@ -229,11 +292,15 @@ fn fan_out(attempts: &[f64], cut_short: Option<usize>) -> Lanes {
         *sent *= attempts;
         Some(*sent)
     });
-    let layers = (1..).zip(sent).map(|(layer, sent): (usize, f64)| {
-        let is_bound = sent.is_finite() && cut_short.is_some_and(|index| layer > index);
+    let lanes = sent.enumerate().map(|(layer, sent): (usize, f64)| {
+        let is_bound = sent.is_finite() && cut_short.is_some_and(|index| layer >= index);
         let side = if is_bound { "at most " } else { "" };
         lane(
-            format!("Layer {layer} sends {side}{}", requests(sent)),
+            format!(
+                "{} sends {side}{}",
+                capitalised(&layers[layer].name),
+                requests(sent)
+            ),
             sent,
         )
     });
@@ -242,7 +309,7 @@ fn fan_out(attempts: &[f64], cut_short: Option<usize>) -> Lanes {
         key: "Each block is a request, under the one that caused it.".into(),
         lanes: [lane("One user action".into(), 1.0)]
             .into_iter()
-            .chain(layers)
+            .chain(lanes)
             .collect(),
         ticks: Vec::new(),
         limit: None,

@@ -1,9 +1,10 @@
-//! The answer, the table and the findings as Markdown, for a pull request or a runbook.
+//! A schedule or a report as Markdown, for a pull request or a runbook.
 
 use crate::core::analysis::findings::Finding;
 use crate::core::forms::library::OPTION_PREFIX;
-use crate::core::forms::{Field, picker, policy::GENERIC};
+use crate::core::forms::{Field, Linked, picker, policy::GENERIC};
 use crate::core::policy::Policy;
+use crate::core::report::Block;
 use crate::core::report::schedule::{Columns, answer, table_note};
 use crate::core::schedule::{Plan, Schedule};
 
@@ -33,6 +34,72 @@ pub fn schedule(
         text += &format!("- {}\n", escaped(&finding.message()));
     }
     text
+}
+
+/// The policy's main fields, and every other that is not at its default.
+pub fn settings(fields: &[Field]) -> String {
+    let is_told = |field: &&Field| field.linked == Linked::Always || field.text != field.default;
+    let pair = |field: &Field| match field.shown_choice() {
+        "" => format!("{} = none", escaped(&field.label)),
+        text => format!("{} = {}", escaped(&field.label), escaped(text)),
+    };
+    format!(
+        "Settings: {}\n",
+        fields
+            .iter()
+            .filter(is_told)
+            .map(pair)
+            .collect::<Vec<String>>()
+            .join("; ")
+    )
+}
+
+/// The sentences and figures of a report. Its pictures and buttons are left out.
+pub fn report(title: &str, blocks: &[Block]) -> String {
+    let row = |cells: &Vec<String>| {
+        format!(
+            "| {} |\n",
+            cells
+                .iter()
+                .map(|cell| escaped(cell))
+                .collect::<Vec<_>>()
+                .join(" | ")
+        )
+    };
+    let part = |block: &Block| match block {
+        Block::Answer(_, answer) | Block::Offer(answer, ..) => Some(
+            format!(
+                "**{}** {}",
+                escaped(&answer.headline),
+                escaped(&answer.detail)
+            )
+            .trim_end()
+            .to_owned()
+                + "\n",
+        ),
+        Block::Note(text) if !text.is_empty() => Some(escaped(text) + "\n"),
+        Block::Figures(pairs) | Block::Reasons(pairs) => Some(
+            pairs
+                .iter()
+                .map(|(name, value)| format!("- {}: {}\n", escaped(name), escaped(value)))
+                .collect(),
+        ),
+        Block::Table(caption, rows) | Block::Choices(caption, rows, _) => {
+            let (head, body) = rows.split_first()?;
+            let rule = format!("| :-- |{}\n", " --: |".repeat(head.len() - 1));
+            Some(format!(
+                "{}:\n\n{}{rule}{}",
+                escaped(caption),
+                row(head),
+                body.iter().map(row).collect::<String>()
+            ))
+        }
+        _ => None,
+    };
+    let parts = [format!("### {title}\n")]
+        .into_iter()
+        .chain(blocks.iter().filter_map(part));
+    parts.collect::<Vec<String>>().join("\n")
 }
 
 /// Ends a text with the page's `address`, unless the link would be too long.

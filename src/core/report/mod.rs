@@ -21,6 +21,7 @@ mod max_duration;
 pub mod odds;
 pub mod outage;
 pub mod outcome;
+pub mod picture;
 mod progress;
 pub mod proviso;
 pub mod publish;
@@ -48,6 +49,8 @@ pub enum Block {
     Figures(Vec<(String, String)>),
     /// A caption, and rows of cells. The first row and the first column are headings.
     Table(String, Vec<Vec<String>>),
+    /// A table, and for each row after the first the edits of its Apply button, if it has any.
+    Choices(String, Vec<Vec<String>>, Vec<Vec<Edit>>),
     /// Text to paste, with a button that copies it.
     Code(String),
     /// Markdown for people who do not run the policy, behind a button that copies it.

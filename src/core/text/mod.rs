@@ -3,6 +3,7 @@
 pub mod duration;
 pub mod list;
 pub mod number;
+pub mod rate;
 pub mod readable;
 pub(crate) mod start;
 pub(crate) mod tidy;

@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 
 use super::lanes::lanes;
+use crate::core::forms::Edit;
 use crate::core::report::{Block, Tone};
 use crate::ui::answer::sentences;
 use crate::ui::chart::ChartView;
@@ -25,7 +26,15 @@ pub fn block_view(block: Block, state: State, is_busy: RwSignal<bool>) -> AnyVie
             view! { <dl class="figures">{figures.into_iter().map(figure).collect_view()}</dl> }
                 .into_any()
         }
-        Block::Table(caption, rows) => table(caption, rows).into_any(),
+        Block::Table(caption, rows) => table(caption, rows, None).into_any(),
+Block::Choices(caption, rows, edits) => {
+    let button = |(row, edits): (&Vec<String>, Vec<Edit>)| match edits.is_empty() {
+        true => ().into_any(),
+        false => action("Apply".into(), Some(format!("Apply: {}", row[0])), edits, state, is_busy),
+    };
+    let buttons = rows.iter().skip(1).zip(edits).map(button).collect();
+    table(caption, rows, Some(buttons)).into_any()
+}
         Block::Code(code) => {
             let shown = code.clone();
             view! {
@@ -66,20 +75,40 @@ pub fn block_view(block: Block, state: State, is_busy: RwSignal<bool>) -> AnyVie
             }
             .into_any()
         }
-        Block::Action(label, edits) => {
-            // While newer figures are on their way, these edits answer an older question.
-            let apply = move |_| {
-                if !is_busy.get_untracked() {
-                    state.overwrite(edits.clone());
-                    request_animation_frame(focus::rescue);
-                }
-            };
-            view! { <button type="button" class="primary" aria-disabled=move || is_busy.get().to_string() on:click=apply>{label}</button> }.into_any()
-        }
-    }
+        Block::Action(label, edits) => action(label, None, edits, state, is_busy),
+}
 }
 
-fn table(caption: String, rows: Vec<Vec<String>>) -> impl IntoView {
+/// One with a `name` of its own is one of many, and so is not drawn as the main thing to do.
+fn action(
+    label: String,
+    name: Option<String>,
+    edits: Vec<Edit>,
+    state: State,
+    is_busy: RwSignal<bool>,
+) -> AnyView {
+    // While newer figures are on their way, these edits answer an older question.
+    let apply = move |_| {
+        if !is_busy.get_untracked() {
+            state.overwrite(edits.clone());
+            request_animation_frame(focus::rescue);
+        }
+    };
+    let is_primary = name.is_none();
+    view! {
+        <button type="button" class:primary=is_primary aria-label=name aria-disabled=move || is_busy.get().to_string() on:click=apply>
+            {label}
+        </button>
+    }
+    .into_any()
+}
+
+/// `buttons` has one for each row after the headings.
+fn table(caption: String, rows: Vec<Vec<String>>, buttons: Option<Vec<AnyView>>) -> impl IntoView {
+    let button_heading = buttons
+        .is_some()
+        .then(|| view! { <th scope="col">"Try it"</th> });
+    let mut buttons = buttons.into_iter().flatten();
     let mut rows = rows.into_iter();
     let head = rows
         .next()
@@ -92,6 +121,7 @@ fn table(caption: String, rows: Vec<Vec<String>>) -> impl IntoView {
             <tr>
                 <th scope="row">{cells.next()}</th>
                 {cells.map(|text| view! { <td>{text}</td> }).collect_view()}
+                {buttons.next().map(|button| view! { <td>{button}</td> })}
             </tr>
         }
     };
@@ -100,7 +130,7 @@ fn table(caption: String, rows: Vec<Vec<String>>) -> impl IntoView {
         <div class="scroller" role="region" aria-label=label tabindex="0">
             <table>
                 <caption>{caption}</caption>
-                <thead><tr>{head.collect_view()}</tr></thead>
+                <thead><tr>{head.collect_view()} {button_heading}</tr></thead>
                 <tbody>{rows.map(row).collect_view()}</tbody>
             </table>
         </div>

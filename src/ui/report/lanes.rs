@@ -1,25 +1,28 @@
 //! A timeline or a fan-out.
 
+use std::sync::Arc;
+
 use leptos::prelude::*;
 
-use crate::core::report::chart::VIEW_BOX;
+use crate::core::report::chart::{Frame, VIEW_BOX};
 use crate::core::report::{Lane, Lanes};
-use crate::ui::chart::{foot, percent};
+use crate::ui::chart::{foot, percent, save_links};
+use crate::ui::picture;
 
-pub fn lanes(
-    Lanes {
+pub fn lanes(all: Lanes) -> impl IntoView {
+    let copy = all.clone();
+    let save = save_links(Arc::new(move |_, file_name| {
+        picture::save_as(&(&copy).into(), file_name)
+    }));
+    let Lanes {
         title,
         key,
         lanes,
         ticks,
         limit,
-    }: Lanes,
-) -> impl IntoView {
-    let lane = |Lane {
-                    label,
-                    line,
-                    blocks,
-                }: Lane| {
+    } = all;
+    let lane = |lane: Lane| {
+        let ((line, blocks), label) = (lane.paths(Frame::SQUARE), lane.label);
         view! {
             <p><span>{label}</span></p>
             <svg class="lane" viewBox=VIEW_BOX preserveAspectRatio="none" aria-hidden="true">
@@ -47,6 +50,7 @@ pub fn lanes(
                 {lanes.into_iter().map(lane).collect_view()}
                 <svg class="ruler" aria-hidden="true">{ticks.into_iter().map(foot).collect_view()}</svg>
             </div>
+            {save}
         </figure>
     }
 }

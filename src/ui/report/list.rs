@@ -11,15 +11,22 @@ use crate::ui::State;
 #[derive(Clone, Copy)]
 pub enum Part {
     Lead,
+    /// The chart that stays in view while the fields are edited.
+    Picture,
     Rest,
 }
 
 /// A review's title, if it is one, and how many blocks of that title come before it.
 type Key = (Option<String>, usize);
 
-pub fn list(blocks: RwSignal<Vec<Block>>, part: Part, is_busy: RwSignal<bool>) -> impl IntoView {
+pub fn list(
+    blocks: RwSignal<Vec<Block>>,
+    part: Part,
+    keeps_picture: bool,
+    is_busy: RwSignal<bool>,
+) -> impl IntoView {
     let state = expect_context::<State>();
-    let keyed = Memo::new(move |_| keyed(&blocks.read(), part));
+    let keyed = Memo::new(move |_| keyed(&blocks.read(), part, keeps_picture));
     let keys = move || {
         keyed
             .read()
@@ -47,16 +54,21 @@ pub fn list(blocks: RwSignal<Vec<Block>>, part: Part, is_busy: RwSignal<bool>) -
     view! { <For each=keys key=Key::clone children=item /> }
 }
 
-fn keyed(blocks: &[Block], part: Part) -> Vec<(Key, Block)> {
+fn keyed(blocks: &[Block], part: Part, keeps_picture: bool) -> Vec<(Key, Block)> {
     let drawn: Vec<&Block> = blocks
         .iter()
         .filter(|block| !matches!(block, Block::Pasted(..) | Block::Columns(_)))
         .collect();
     // A review never leads, or a block that came in before it would take the focus from its fields.
     let has_lead = drawn.first().is_some_and(|block| title(block).is_none());
-    let (lead, rest) = drawn.split_at(has_lead.into());
+    let picture = drawn
+        .iter()
+        .position(|block| keeps_picture && matches!(block, Block::Chart(_)));
+    let (lead, rest) = drawn.split_at(picture.unwrap_or(has_lead.into()));
+    let (picture, rest) = rest.split_at(picture.is_some().into());
     let own = match part {
         Part::Lead => lead,
+        Part::Picture => picture,
         Part::Rest => rest,
     };
     let entry = |(index, &block): (usize, &&Block)| {

@@ -15,11 +15,15 @@ use crate::core::report::{Answer, Block};
 use list::{Part, list};
 
 /// `children`, the fields that the report answers, stand between its lead and the rest of it.
-/// `blocks` is for a caller that wants to read the report too.
+/// `blocks` and `is_settled` are for a caller that wants to read the report too. One that comes
+/// `after` another is worked out only once that is settled.
 #[component]
 pub fn Report(
     #[prop(into)] job: Signal<Job>,
     #[prop(optional)] blocks: RwSignal<Vec<Block>>,
+    #[prop(optional)] is_settled: RwSignal<bool>,
+    #[prop(optional)] after: Option<RwSignal<bool>>,
+    #[prop(optional)] keeps_picture: bool,
     #[prop(optional)] children: Option<Children>,
 ) -> impl IntoView {
     let state = expect_context::<State>();
@@ -60,7 +64,18 @@ pub fn Report(
             inputs: state.inputs.get(),
         });
     };
-    Effect::new(run);
+    let is_waiting = move || after.is_some_and(|after| !after.get());
+    Effect::new(move || match after {
+        None => run(),
+        Some(after) if after.get() => untrack(run),
+        Some(_) => {
+            channel.cancel();
+            is_busy.set(false);
+            error.set(None);
+        }
+    });
+    let is_withheld = move || is_stale() || is_waiting() || error.read().is_some();
+    Effect::new(move || is_settled.set(!is_busy.get() && !is_withheld()));
 
     // The policy's own errors are named once, in the headline.
     let obstacle = move || {
@@ -92,21 +107,25 @@ pub fn Report(
         view! {
             <div
                 class="blocks"
-                class:withheld=move || is_stale() || error.read().is_some()
+                class:withheld=is_withheld
                 aria-busy=move || is_busy.get().to_string()
             >
-                {list(blocks, part, is_busy)}
+                {list(blocks, part, keeps_picture, is_busy)}
             </div>
         }
     };
+    let (has_fields, fields) = (children.is_some(), children.map(|children| children()));
     view! {
         <div class="report">
-            <div class="stack" class:above-fields=children.is_some()>
+            <div class="stack" class:above-fields=has_fields>
                 {part(Part::Lead)}
                 <div class="obstacle" role="status">{obstacle}</div>
                 <div class="working">{activity} {stop}</div>
             </div>
-            {children.map(|children| children())}
+            {match keeps_picture {
+                true => view! { <div class="in-view">{part(Part::Picture)} {fields}</div> }.into_any(),
+                false => fields.into_any(),
+            }}
             {part(Part::Rest)}
         </div>
     }

@@ -6,6 +6,8 @@ import { medianOf, peerKeystroke } from "./odds.js";
 const FLEET = { retries: 8, more: "&view=fleet&seeds=1" };
 const TRIALS = 2000;
 const REPEATS = 3;
+/** A browser, a gateway and an SDK that each make 3 attempts, through an outage of 2 minutes. */
+const INCIDENT = "policy=layers&first=100ms&retries=2&jitter=full&l1.timeout=10&l2.timeout=3&l3.timeout=1&down_for=2min";
 
 /**
  * Runs a case in a fresh worker of its own, so that its time and memory are its alone.
@@ -67,7 +69,7 @@ async function contention(page, command) {
   return [
     ...rows,
     { label: "The other simulator: calls a CPU second", value: theirs, unit: "" },
-    { label: "  ours over theirs", value: ours / theirs, unit: "x", target: { atLeast: 50 } },
+    { label: "  ours over theirs", value: ours / theirs, unit: "x", target: { atLeast: 100 } },
   ];
 }
 
@@ -82,6 +84,20 @@ async function tenfold(page, label, small, large) {
   ];
 }
 
+/** @type {(page: import("playwright-core").Page) => Promise<import("../report.js").Row[]>} */
+async function incident(page) {
+  const metastable = await repeated(page, "scenario=metastable");
+  const [small, large] = [await repeated(page, `${INCIDENT}&load=4k&capacity=5k`), await repeated(page, `${INCIDENT}&load=1M&capacity=1.25M`)];
+  return [
+    { label: "Metastable: the verdict of five runs", value: metastable.ms, unit: "ms" },
+    { label: "An incident of three layers, at 4,000 requests a second", value: small.ms, unit: "ms" },
+    { label: "  over metastable", value: small.ms / metastable.ms, unit: "x", target: { atMost: 5 } },
+    { label: "The same at 1,000,000 a second", value: large.ms, unit: "ms" },
+    { label: "  over that at 4,000", value: large.ms / small.ms, unit: "x", target: { atMost: 2 } },
+    { label: "  peak memory", value: large.megabytes, unit: "MB", target: { atMost: 300 } },
+  ];
+}
+
 /** @type {import("../main.js").Measure} */
 export async function fleet(run) {
   let load = 270;
@@ -92,9 +108,10 @@ export async function fleet(run) {
 
   const page = await open(run.browser, run.planner, FLEET);
   await page.locator(".plot").first().waitFor();
-  const steady = "seeds=1&down_for=&duration=";
+  const steady = "seeds=1&simulate=all&down_for=&duration=";
   const burst = "seeds=1&policy=mine&cap=30&retries=5&jitter=full&arrivals=burst&capacity=&down_at=0&down_mode=reject&clients=";
   rows.push(
+    ...(await incident(page)),
     ...(await contention(page, run.options.simulator)),
     ...(await tenfold(page, "A steady stream for 20,000 s", `${steady}2000`, `${steady}20000`)),
     ...(await tenfold(page, "A burst of 1,000,000 clients", `${burst}100000`, `${burst}1000000`)),

@@ -140,7 +140,7 @@ fn a_layer_has_its_own_version_until_its_library_changes() {
     let layers = Reading::of(&old, |form| {
         forms::setup::with_own_policy(form, forms::layers::read)
     });
-    assert_eq!(layers.value.unwrap().policies[0].retries, Some(4));
+    assert_eq!(layers.value.unwrap().stack[0].policy.retries, Some(4));
     assert_eq!(field(&old, "l1.o.version").text, "1.43");
 
     let changed = old.with(field(&old, "l1.library").edits_for("openai"));

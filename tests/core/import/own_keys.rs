@@ -63,6 +63,7 @@ fn each_assumption_is_said_and_the_unit_and_count_can_be_turned() {
         Block::Offer(..),
         Block::Action(unit, in_seconds),
         Block::Action(count, as_retries),
+        Block::Action(..),
     ] = &blocks[..]
     else {
         panic!("{blocks:?}");

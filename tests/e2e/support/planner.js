@@ -191,8 +191,13 @@ export class Planner {
   }
 
   async download(name) {
-    const [download] = await Promise.all([this.page.waitForEvent("download"), this.link(name).click()]);
-    return readFile(await download.path(), "utf8");
+    return (await this.downloadBytes(name)).toString();
+  }
+
+  /** By the first link of that name. */
+  async downloadBytes(name) {
+    const [download] = await Promise.all([this.page.waitForEvent("download"), this.link(name).first().click()]);
+    return readFile(await download.path());
   }
 
   async copy(name) {

@@ -1,8 +1,9 @@
 //! Counts what happens in a run, for its timeline and its ledger.
 
-use super::ledger::Ledger;
-use super::{Outcome, Setup, Stop, Timeline};
+use crate::core::fleet::ledger::Ledger;
+use crate::core::fleet::{Outcome, Setup, Stop, Timeline};
 
+#[derive(Clone)]
 pub(super) struct Recorder {
     pub outcome: Outcome,
     bin: usize,
@@ -20,7 +21,10 @@ impl Recorder {
     pub(super) fn new(setup: &Setup) -> Self {
         Self {
             outcome: Outcome {
-                timeline: Timeline::new(setup.duration, setup.bin),
+                timeline: Timeline {
+                    stands_for: setup.share.one_in,
+                    ..Timeline::new(setup.duration, setup.bin)
+                },
                 ledger: Ledger::new(setup),
                 ..Outcome::default()
             },
@@ -81,6 +85,20 @@ impl Recorder {
         self.note_failure(birth, now);
     }
 
+    /// A request whose caller has left, and which goes on regardless.
+    pub(super) fn note_orphan(&mut self, birth: Birth) {
+        self.outcome.ledger.ticks[birth.0 as usize].own_orphans += 1;
+        self.outcome.orphans += 1;
+        self.backlog += u32::from(self.is_from_before_calm(birth));
+    }
+
+    pub(super) fn note_orphan_ended(&mut self, birth: Birth, now: f64) {
+        self.outcome.ledger.ticks[birth.0 as usize].own_orphans -= 1;
+        self.outcome.orphans -= 1;
+        self.backlog -= u32::from(self.is_from_before_calm(birth));
+        self.outcome.last_activity = now;
+    }
+
     pub(super) fn note_empty_queue(&mut self) {
         self.outcome.ledger.ticks[self.tick].emptied = true;
     }
@@ -90,7 +108,14 @@ impl Recorder {
         self.close_tick(queue as u32);
         let mut outcome = self.outcome;
         outcome.timeline.bins[self.bin].queue = queue as u32;
-        outcome.timeline.bins.truncate(self.bin + 1);
+        // The bin that a stop cuts short would show a fall that never was.
+        let bins = if stop.is_some() {
+            self.bin.max(1)
+        } else {
+            self.bin + 1
+        };
+        outcome.timeline.bins.truncate(bins);
+        outcome.timeline.length = end;
         outcome.ledger.ticks.truncate(self.tick + 1);
         Outcome { stop, ..outcome }
     }
@@ -103,8 +128,12 @@ impl Recorder {
     }
 
     fn note_end(&mut self, birth: Birth, now: f64) {
-        self.backlog -= u32::from((birth.0 as usize) < self.outcome.ledger.calm);
-        self.outcome.last_end = now;
+        self.backlog -= u32::from(self.is_from_before_calm(birth));
+        (self.outcome.last_end, self.outcome.last_activity) = (now, now);
+    }
+
+    fn is_from_before_calm(&self, birth: Birth) -> bool {
+        (birth.0 as usize) < self.outcome.ledger.calm
     }
 
     fn cross_edges(&mut self, time: f64, queue: u32) {

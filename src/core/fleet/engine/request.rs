@@ -3,15 +3,23 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use super::guard::GuardState;
 use super::recorder::Birth;
+use super::server::Ticket;
+use crate::core::fleet::guard::GuardState;
 use crate::core::policy::{Memory, Spent};
 
 pub(super) struct Request {
-    /// The request of the layer above, of which this is one attempt.
-    pub parent: u32,
-    /// Its index among the fleet's instances, which tells its layer too.
+    /// The attempt of the layer above that this is, unless it is at the top.
+    pub caller: Option<Ticket>,
+    pub layer: u8,
+    /// Which of its layer's instances it runs on.
     pub slot: u32,
+    /// Whether some layer above it is on a retry.
+    pub is_repeat: bool,
+    /// Whether the layer below is working on its attempt.
+    pub has_callee: bool,
+    /// When its caller leaves, if it was told.
+    pub deadline: f64,
     pub birth: Birth,
     /// Moves on whenever an attempt ends, even across reuse of this record, to void its tickets.
     pub turn: u32,

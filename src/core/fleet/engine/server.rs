@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::{Discard, Server};
+use crate::core::fleet::{Discard, Server};
 
 /// One attempt of one request. It is stale once that request has moved on.
 #[derive(Clone, Copy)]

@@ -1,4 +1,4 @@
-//! Reads a field with the scenario's default, in the section that the scenario gives it.
+//! Reads a field with the scenario's default: among the first if the scenario features it, or else in its group.
 
 use crate::core::error::ParseError;
 use crate::core::fleet::scenarios::Scenario;
@@ -7,18 +7,22 @@ use crate::core::text::number;
 
 pub(super) struct Fields<'f, 'a> {
     pub form: &'f mut Form<'a>,
-    pub scenario: &'static Scenario,
+    /// A layer's own fields have none.
+    pub scenario: Option<&'static Scenario>,
+    pub group: &'static str,
 }
 
 impl Fields<'_, '_> {
     pub(super) fn field(&mut self, key: &str, label: &str, default: &str, help: &str) -> Field {
-        let is_featured = self.scenario.featured.contains(&key);
-        self.form.begin(if is_featured {
+        let (featured, defaults) = self.scenario.map_or((&[][..], &[][..]), |scenario| {
+            (scenario.featured, scenario.defaults)
+        });
+        self.form.begin(if featured.contains(&key) {
             Section::MAIN
         } else {
-            Section::folded("All settings")
+            Section::folded(self.group)
         });
-        let own = self.scenario.defaults.iter().find(|(own, _)| *own == key);
+        let own = defaults.iter().find(|(own, _)| *own == key);
         Field::new(
             key,
             label,

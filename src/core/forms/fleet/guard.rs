@@ -28,20 +28,20 @@ const KINDS: [(&str, &str, GuardKind); 6] = [
 ];
 
 impl Fields<'_, '_> {
-    /// The guard, the number of instances, and their life.
-    pub(super) fn guarded_instances(&mut self) -> (Guard, u32, Option<u32>) {
+    pub(super) fn guard(&mut self) -> Guard {
         use GuardKind::{Breaker, BucketPerRequest, BucketPerSuccess, RetryBreaker, Share};
         let help =
             "A retry budget or circuit breaker, which an instance consults before it retries.";
         let kind = self.choose("guard", "Guard", help, &KINDS);
         let unless_for = |users: &[GuardKind]| {
-            let why = "Does not apply to the chosen Guard, only to others that are tried below.";
+            let why =
+                "Does not apply to the chosen Guard, only to others that are tried as remedies.";
             (!users.contains(&kind)).then_some(why)
         };
         let budgets = unless_for(&[BucketPerRequest, BucketPerSuccess, Share]);
         let buckets = unless_for(&[BucketPerRequest, BucketPerSuccess]);
         let breakers = unless_for(&[RetryBreaker, Breaker]);
-        let guard = Guard {
+        Guard {
             kind,
             ratio: self.unless(budgets, "ratio", |fields, key| {
                 let help = "Tokens earned each time, or the share of retries.";
@@ -78,16 +78,18 @@ impl Fields<'_, '_> {
                 let help = "How long a tripped breaker blocks everything.";
                 fields.get(key, "Cool-down", "5s", help, duration::seconds)
             }),
-        };
-        let any = unless_for(&[
-            BucketPerRequest,
-            BucketPerSuccess,
-            Share,
-            RetryBreaker,
-            Breaker,
-        ]);
+        }
+    }
+
+    /// The number of instances, and their life.
+    pub(super) fn instances(&mut self, has_guard: bool) -> (u32, Option<u32>) {
         // That scenario is about its instances, and tries several guards on them.
-        let any = any.filter(|_| self.scenario.kind != Kind::Breaker);
+        let is_in_use = has_guard
+            || self
+                .scenario
+                .is_some_and(|scenario| scenario.kind == Kind::Breaker);
+        let any = (!is_in_use)
+            .then_some("Does not apply with no Guard, only to those that are tried as remedies.");
         let instances = self.unless(any, "instances", |fields, key| {
             fields.count(
                 key,
@@ -103,6 +105,6 @@ impl Fields<'_, '_> {
                 at_least_one(text, u32::MAX)
             })
         });
-        (guard, instances, life)
+        (instances, life)
     }
 }

@@ -1,47 +1,59 @@
-//! The fields that describe the clients, the server and the run.
+//! The fields that describe the traffic, the server and the run.
 
 use super::fields::Fields;
-use super::{LENGTH_KEY, Model};
+use super::{LENGTH_KEY, MODE_KEY, Model, RUN_GROUP, SIMULATE_KEY};
 use crate::core::error::ParseError;
 use crate::core::fleet::{
-    Arrivals, Discard, MAX_BINS, MAX_OPEN_REQUESTS, MAX_REQUESTS, Outage, OutageMode, Server,
-    Setup, contention,
+    Arrivals, Discard, GuardKind, MAX_BINS, MAX_OPEN_REQUESTS, MAX_REQUESTS, Outage, OutageMode,
+    Server, Setup, Share, contention,
 };
-use crate::core::policy::Policy;
-use crate::core::text::{duration, number, readable, tidy};
 
-const MAX_RATE: f64 = 1e7;
+use crate::core::policy::Policy;
+use crate::core::text::rate::{self, Period, Rate};
+use crate::core::text::{duration, number, readable};
+
 const USUAL_BINS: f64 = 400.0;
 const MAX_CONTENTION_CALLS: f64 = 3e8;
 
 impl Fields<'_, '_> {
-    pub(super) fn setup(&mut self, mut policy: Policy) -> Setup {
-        let arrivals = self.arrivals();
+    /// With the period that the load was typed for. The callers are the stack of Layers, or else follow `policy`.
+    pub(super) fn setup(&mut self, policy: &Policy, is_stack: bool) -> (Setup, Period) {
+        self.group = "Traffic";
+        let (arrivals, period) = self.arrivals();
+        self.group = "Server";
         let server = self.server();
+        self.group = "Outage";
         let outage = self.outage();
-        let overruled = policy.timeout.map(|own| {
-            let own = readable::duration(own);
-            format!("Does not apply: your policy’s own attempt timeout of {own} is in force.")
-        });
-        let timeout = self.unless(overruled.as_deref(), "client_timeout", |fields, key| {
-            let help = "How long a client waits for an answer. The policy itself sets no timeout.";
-            fields.maybe(key, "Client timeout", "", help, duration::positive)
-        });
-        policy.timeout = policy.timeout.or(timeout);
-        let (guard, instances, life) = self.guarded_instances();
-        let layers = self.count(
-            "depth",
-            "Layers of callers",
-            "1",
-            "Each follows the same policy.",
-            6,
+        self.group = "Clients";
+        let layers = if is_stack {
+            self.stack(policy)
+        } else {
+            self.like_layers(policy)
+        };
+        let (instances, life) = self.instances(
+            layers
+                .iter()
+                .any(|layer| layer.guard.kind != GuardKind::None),
         );
+        self.group = RUN_GROUP;
         let (typed_length, duration, bin) = self.length_and_bin();
+        let idle = matches!(arrivals, Arrivals::Burst(_))
+            .then_some("Does not apply: a burst is always simulated whole.");
+        let may_be_thinned = self.unless(idle, SIMULATE_KEY, |fields, key| {
+            let choices = [
+                ("share", "A share, if it is heavy", true),
+                ("all", "All of it", false),
+            ];
+            fields.choose(
+                key,
+                "Traffic simulated",
+                "All of a heavy load can take minutes.",
+                &choices,
+            )
+        });
         let setup = Setup {
             arrivals,
-            policy,
             layers,
-            guard,
             instances,
             life,
             server,
@@ -49,20 +61,20 @@ impl Fields<'_, '_> {
             duration,
             is_open_ended: !typed_length,
             bin,
+            may_be_thinned,
+            share: Share::WHOLE,
         };
-        if setup.expected_requests() > MAX_REQUESTS {
-            self.form.refuse(
-                "load",
-                "That makes over 20 million requests, the limit. Lower it, or shorten the run.",
-            );
+        if !may_be_thinned && setup.expected_requests() > MAX_REQUESTS {
+            self.form.refuse("load", "That makes over 20 million requests, the limit. Simulate a share of the traffic, or shorten the run.");
         }
-        if matches!(arrivals, Arrivals::Burst(clients) if clients * layers > MAX_OPEN_REQUESTS) {
+        if matches!(arrivals, Arrivals::Burst(clients) if clients * setup.layers.len() as u32 > MAX_OPEN_REQUESTS)
+        {
             self.form.refuse(
                 "clients",
                 "Clients × layers of callers is over the limit of 2 million. Lower one of them.",
             );
         }
-        setup
+        (setup, period)
     }
 
     fn outage(&mut self) -> Option<Outage> {
@@ -91,7 +103,7 @@ impl Fields<'_, '_> {
             ("lose", "Lost in silence", OutageMode::Lose),
             ("hold", "Held to its end", OutageMode::Hold),
         ];
-        let mode = self.unless(idle, "down_mode", |fields, key| {
+        let mode = self.unless(idle, MODE_KEY, |fields, key| {
             let help = "The kind of outage changes the outcome.";
             fields.choose(key, "Calls in the outage are", help, &modes)
         });
@@ -109,7 +121,7 @@ impl Fields<'_, '_> {
         let typed = self
             .form
             .optional(field.placeholder("Until settled"), duration::positive);
-        let length = typed.unwrap_or(self.scenario.least_length);
+        let length = typed.unwrap_or(self.scenario.map_or(0.0, |scenario| scenario.least_length));
         let bin = self.maybe(
             "bin",
             "Time bin",
@@ -130,7 +142,7 @@ impl Fields<'_, '_> {
         (typed.is_some(), length, bin)
     }
 
-    fn arrivals(&mut self) -> Arrivals {
+    fn arrivals(&mut self) -> (Arrivals, Period) {
         if self.choose(
             "arrivals",
             "Arrivals",
@@ -140,15 +152,22 @@ impl Fields<'_, '_> {
                 ("burst", "All at once", true),
             ],
         ) {
-            return Arrivals::Burst(self.count(
+            let clients = self.count(
                 "clients",
                 "Clients",
                 "1000",
                 "Each makes one request, at time 0.",
                 MAX_OPEN_REQUESTS,
-            ));
+            );
+            return (Arrivals::Burst(clients), Period::SECOND);
         }
-        let load = self.get("load", "Load", "100", "New requests a second.", rate);
+        let load = self.get(
+            "load",
+            "Load",
+            "100",
+            "New requests a second, or as in 4k or 600/min.",
+            rate::read,
+        );
         let at = self.maybe(
             "change_at",
             "Load changes at",
@@ -164,21 +183,25 @@ impl Fields<'_, '_> {
                     "Load after that",
                     "100",
                     "New requests a second.",
-                    rate,
-                ),
+                    rate::read,
+                )
+                .per_second(),
             )
         });
-        Arrivals::Stream { rate: load, change }
+        (
+            Arrivals::Stream {
+                rate: load.per_second(),
+                change,
+            },
+            load.period.map_or(Period::SECOND, Period),
+        )
     }
 
     fn server(&mut self) -> Server {
-        let capacity = |text: &str| {
-            Some(rate(text)?)
-                .filter(|&rate| rate > 0.0)
-                .ok_or(ParseError::NotPositive)
-        };
         let help = "Attempts served a second. Empty means no limit.";
-        let capacity = self.maybe("capacity", "Capacity", "", help, capacity);
+        let capacity = self
+            .maybe("capacity", "Capacity", "", help, rate::positive)
+            .map(Rate::per_second);
         let help = "The chance that any one attempt fails.";
         let failure = self.get("failure", "Failure rate", "0%", help, share);
         let idle = capacity
@@ -248,14 +271,6 @@ impl Fields<'_, '_> {
         }
         (Model::Contention { clients }, trials)
     }
-}
-
-fn rate(text: &str) -> Result<f64, ParseError> {
-    let text = tidy(text);
-    let bare = ["/s", "/sec", "rps", "qps", "per second"]
-        .iter()
-        .find_map(|unit| text.strip_suffix(unit));
-    number::up_to(bare.unwrap_or(&text), MAX_RATE)
 }
 
 pub(super) fn share(text: &str) -> Result<f64, ParseError> {

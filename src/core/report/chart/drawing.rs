@@ -1,12 +1,20 @@
-//! A chart as SVG geometry. It is drawn in a square that the browser stretches to fit, so nothing
+//! A chart as SVG geometry. For the page it is drawn in a square that the browser stretches to fit, so nothing
 //! needs measuring.
 
 use std::fmt::Write;
 
 use super::{Chart, Point, Scale, Series, Shape, Unit};
 
-const SIDE: f64 = 2000.0;
 pub const VIEW_BOX: &str = "0 0 2000 2000";
+
+/// The rectangle that paths are drawn in.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Frame {
+    pub left: f64,
+    pub top: f64,
+    pub width: f64,
+    pub height: f64,
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Drawing {
@@ -16,11 +24,24 @@ pub struct Drawing {
     pub marks: Vec<PlacedMark>,
 }
 
-/// An SVG path and the CSS classes that paint it.
+/// An SVG path, and how it is painted.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Stroke {
-    pub class: String,
+    pub paint: Paint,
+    pub ink: u8,
+    /// Whether there are so many dots or bars that they have to be thin.
+    pub is_fine: bool,
     pub path: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Paint {
+    Level,
+    Stretch,
+    Band,
+    Line,
+    Bars,
+    Dots,
 }
 
 /// Where a mark's label goes, from 0 to 1 rightwards and upwards.
@@ -32,7 +53,7 @@ pub struct PlacedMark {
 }
 
 impl Drawing {
-    pub fn of(chart: &Chart) -> Self {
+    pub fn of(chart: &Chart, frame: Frame) -> Self {
         let (mut xs, mut ys) = (Vec::new(), Vec::new());
         for point in chart.series.iter().flat_map(|series| &series.points) {
             xs.push(point.x);
@@ -49,11 +70,11 @@ impl Drawing {
         };
 
         for mark in &chart.marks {
-            let (class, [left, right], [bottom, top]) = if mark.is_level {
-                ("level", [0.0, 1.0], [drawing.y.place(mark.to); 2])
+            let (paint, [left, right], [bottom, top]) = if mark.is_level {
+                (Paint::Level, [0.0, 1.0], [drawing.y.place(mark.to); 2])
             } else {
                 (
-                    "stretch",
+                    Paint::Stretch,
                     [mark.from, mark.to].map(|x| drawing.x.place(x)),
                     [0.0, 1.0],
                 )
@@ -61,14 +82,16 @@ impl Drawing {
             let corners = [(left, bottom), (right, top)];
             let outline = [(left, bottom), (left, top), (right, top), (right, bottom)];
             let is_line = left == right || bottom == top;
-            let (class, path) = if is_line {
-                ("level", path(corners))
+            let (paint, points) = if is_line {
+                (Paint::Level, &corners[..])
             } else {
-                (class, path(outline))
+                (paint, &outline[..])
             };
             drawing.strokes.push(Stroke {
-                class: class.into(),
-                path,
+                paint,
+                ink: 0,
+                is_fine: false,
+                path: frame.path(points),
             });
             // Growth and outages crowd the left of a chart over time, so a level is named at its right.
             let x = if mark.is_level && chart.x.unit == Unit::Duration {
@@ -83,12 +106,12 @@ impl Drawing {
             });
         }
         for series in &chart.series {
-            drawing.add(series);
+            drawing.add(series, frame);
         }
         drawing
     }
 
-    fn add(&mut self, series: &Series) {
+    fn add(&mut self, series: &Series, frame: Frame) {
         let placed = |y: fn(&Point) -> f64| {
             let place = |point: &Point| (self.x.place(point.x), self.y.place(y(point)));
             series.points.iter().map(place).collect::<Vec<_>>()
@@ -97,40 +120,73 @@ impl Drawing {
         let bars = |from: &[(f64, f64)], to: &[(f64, f64)]| -> String {
             from.iter()
                 .zip(to)
-                .map(|(&from, &to)| path([from, to]))
+                .map(|(&from, &to)| frame.path(&[from, to]))
                 .collect()
         };
-        let size = if means.len() > 30 { "fine" } else { "bold" };
+
         let parts = match series.shape {
             Shape::Line if means.len() > 1 => {
-                let outline = most.iter().chain(least.iter().rev()).copied();
+                let outline: Vec<(f64, f64)> =
+                    most.iter().chain(least.iter().rev()).copied().collect();
                 let band = if least == most {
                     String::new()
                 } else {
-                    path(outline)
+                    frame.path(&outline)
                 };
-                [("band", band), ("line", path(means))]
+                [(Paint::Band, band), (Paint::Line, frame.path(&means))]
             }
             _ => [
-                ("bars", bars(&least, &most)),
-                ("dots", bars(&means, &means)),
+                (Paint::Bars, bars(&least, &most)),
+                (Paint::Dots, bars(&means, &means)),
             ],
         };
-        self.strokes.extend(parts.map(|(class, path)| Stroke {
-            class: format!("{class} {size} ink-{}", series.ink),
+        self.strokes.extend(parts.map(|(paint, path)| Stroke {
+            paint,
+            ink: series.ink,
+            is_fine: means.len() > 30,
             path,
         }));
     }
 }
 
-/// An SVG path through points that run from 0 to 1, rightwards and upwards.
-pub fn path(points: impl IntoIterator<Item = (f64, f64)>) -> String {
-    let mut path = String::new();
-    for (x, y) in points {
-        let command = if path.is_empty() { 'M' } else { 'L' };
-        let [x, y] = [x, 1.0 - y].map(|share| (share * SIDE).round() as u32);
-        // Writing to a String cannot fail.
-        let _ = write!(path, "{command}{x} {y}");
+impl Stroke {
+    /// The CSS classes that paint it in the page.
+    pub fn class(&self) -> String {
+        let paint = ["level", "stretch", "band", "line", "bars", "dots"][self.paint as usize];
+        format!(
+            "{paint} {} ink-{}",
+            if self.is_fine { "fine" } else { "bold" },
+            self.ink
+        )
     }
-    path
+}
+
+impl Frame {
+    /// That of [`VIEW_BOX`].
+    pub const SQUARE: Self = Self {
+        left: 0.0,
+        top: 0.0,
+        width: 2000.0,
+        height: 2000.0,
+    };
+
+    /// For a point that runs from 0 to 1, rightwards and upwards.
+    pub fn place(self, (x, y): (f64, f64)) -> (f64, f64) {
+        (
+            self.left + x * self.width,
+            self.top + (1.0 - y) * self.height,
+        )
+    }
+
+    /// An SVG path through such points.
+    pub fn path(self, points: &[(f64, f64)]) -> String {
+        let mut path = String::new();
+        for &point in points {
+            let command = if path.is_empty() { 'M' } else { 'L' };
+            let (x, y) = self.place(point);
+            // Writing to a String cannot fail.
+            let _ = write!(path, "{command}{} {}", x.round() as u32, y.round() as u32);
+        }
+        path
+    }
 }

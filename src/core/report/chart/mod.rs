@@ -5,8 +5,7 @@ mod scale;
 
 use serde::{Deserialize, Serialize};
 
-pub(super) use drawing::path;
-pub use drawing::{Drawing, PlacedMark, Stroke, VIEW_BOX};
+pub use drawing::{Drawing, Frame, Paint, PlacedMark, Stroke, VIEW_BOX};
 pub use scale::{Scale, Tick};
 
 use crate::core::schedule::Span;

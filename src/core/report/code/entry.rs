@@ -8,7 +8,7 @@ use super::remarks::remarks;
 use super::waits::{WAITS_NAMED, first_waits, waits_sentence};
 use crate::core::code::{Doubt, Language};
 use crate::core::forms::library::OPTION_PREFIX;
-use crate::core::forms::{Edit, Field, Inputs, compare, generic, view};
+use crate::core::forms::{Edit, Field, Inputs, compare, generic, layers, view};
 use crate::core::import::Paste;
 use crate::core::import::code::{CodeFindings, Entry, Read};
 use crate::core::policy::{MAX_RETRIES, Policy};
@@ -247,6 +247,7 @@ fn complete(review: &mut Review, entry: &Entry, loaded: Loaded, context: &Contex
     review.actions = [("Use this policy".into(), using)]
         .into_iter()
         .chain(comparing)
+        .chain(layers::adding(context.inputs, alone))
         .collect();
     review.comment = Some(comment::of(review, plan, alone, &context.findings.notes));
 }

@@ -1,41 +1,58 @@
-//! A run over time.
+//! A run over time, in the traffic and the units that were asked about.
 
 use super::runs::{Row, Runs};
-use crate::core::fleet::{Arrivals, Bin};
+use crate::core::fleet::{Arrivals, Bin, Timeline};
 use crate::core::report::Block;
 use crate::core::report::chart::{Axis, Chart, Mark, Point, Series, Shape, Unit};
-use crate::core::text::readable::{duration, large};
+use crate::core::text::rate::Period;
+use crate::core::text::readable::duration;
 
-/// The load and the successes, and the queue if there ever is one.
-pub(super) fn over_time(runs: &Runs) -> Vec<Block> {
-    let per_second = runs.timeline().width.recip();
-    let mut lines = vec![
-        line(runs, "Attempts", 0, per_second, |bin| bin.attempts),
-        line(runs, "Successes", 3, per_second, |bin| bin.successes),
-    ];
+/// Past so many times the requests, attempts would flatten every other line.
+const TALL: f64 = 12.0;
+const LONGEST_IN_TITLE: usize = 45;
+
+/// The load and the successes. Its title ends in the verdict's first words, since it is often seen alone.
+pub(super) fn load(runs: &Runs, headline: &str) -> Chart {
+    let (timeline, period) = (runs.timeline(), runs.period);
+    let in_brief = headline
+        .split_once(": ")
+        .map_or(headline, |(opening, _)| opening)
+        .trim_end_matches('.');
+    let title = match in_brief.len() <= LONGEST_IN_TITLE {
+        true => format!("Offered load and successes · {in_brief}"),
+        false => "Offered load and successes".into(),
+    };
+    let mut lines = attempts_and_successes(timeline, period);
     if let Arrivals::Stream { .. } = runs.setup.arrivals {
-        lines.push(line(runs, "New requests", 2, per_second, |bin| {
+        lines.push(rate(timeline, period, "New requests", 2, |bin| {
             bin.requests
         }));
     }
-    let mut load = chart(runs, "Offered load and successes", "Per second", lines);
-    load.marks.extend(
-        runs.setup
-            .server
-            .capacity
-            .map(|capacity| Mark::level(format!("Capacity {}", large(capacity, 6)), capacity)),
-    );
+    let mut chart = chart(runs, &title, rate_axis(period), lines);
+    if !runs.is_burst() {
+        make_room_for(timeline, &mut chart);
+    }
+    let level = |capacity: f64| {
+        Mark::level(
+            format!("Capacity {}", period.amount(capacity, 6)),
+            capacity * period.0,
+        )
+    };
+    chart.marks.extend(runs.setup.server.capacity.map(level));
+    chart
+}
 
-    let has_queue = runs.timeline().most(|bin| bin.queue) > 0;
-    let queue = has_queue.then(|| {
+/// `None` if nothing ever waits.
+pub(super) fn queue(runs: &Runs) -> Option<Chart> {
+    let line = || vec![line(runs.timeline(), "Queue", 1, 1.0, |bin| bin.queue)];
+    (runs.timeline().most(|bin| bin.queue) > 0).then(|| {
         chart(
             runs,
             "The server’s queue",
-            "Waiting",
-            vec![line(runs, "Queue", 1, 1.0, |bin| bin.queue)],
+            Axis::linear("Waiting", Unit::Number),
+            line(),
         )
-    });
-    [load].into_iter().chain(queue).map(Block::Chart).collect()
+    })
 }
 
 /// Each variant's retries, on one scale.
@@ -46,20 +63,63 @@ pub(super) fn waves(variants: &[Row]) -> Block {
         .max();
     let one = |Row { variant, runs }: &Row| {
         let label = format!("Retries in each {}", duration(runs.timeline().width));
-        let mut chart = chart(
+        let y = Axis {
+            reach: top.unwrap_or(0).into(),
+            ..Axis::linear(&label, Unit::Number)
+        };
+        chart(
             runs,
             &variant.name,
-            &label,
-            vec![line(runs, "Retries", 0, 1.0, |bin| bin.retries)],
-        );
-        chart.y.reach = top.unwrap_or(0).into();
-        chart
+            y,
+            vec![line(runs.timeline(), "Retries", 0, 1.0, |bin| bin.retries)],
+        )
     };
     Block::Charts(variants.iter().map(one).collect())
 }
 
-fn line(runs: &Runs, label: &str, ink: u8, scale: f64, count: fn(&Bin) -> u32) -> Series {
-    let timeline = runs.timeline();
+pub(super) fn attempts_and_successes(timeline: &Timeline, period: Period) -> Vec<Series> {
+    vec![
+        rate(timeline, period, "Attempts", 0, |bin| bin.attempts),
+        rate(timeline, period, "Successes", 3, |bin| bin.successes),
+    ]
+}
+
+/// Changes to a log scale if the attempts call for one.
+pub(super) fn make_room_for(timeline: &Timeline, chart: &mut Chart) {
+    let is_tall = f64::from(timeline.most(|bin| bin.attempts))
+        > TALL * f64::from(timeline.most(|bin| bin.requests));
+    if is_tall && !chart.y.log {
+        chart.y.log = true;
+        chart.y.label += ", with 0 at the foot";
+    }
+}
+
+pub(super) fn rate_axis(period: Period) -> Axis {
+    Axis::linear(&format!("How many {}", period.words()), Unit::Number)
+}
+
+pub(super) fn over_time(title: &str, y: Axis, series: Vec<Series>) -> Chart {
+    Chart {
+        title: title.into(),
+        x: Axis::linear("Time", Unit::Duration),
+        y,
+        series,
+        marks: Vec::new(),
+    }
+}
+
+fn rate(
+    timeline: &Timeline,
+    period: Period,
+    label: &str,
+    ink: u8,
+    count: fn(&Bin) -> u32,
+) -> Series {
+    line(timeline, label, ink, period.0 / timeline.width, count)
+}
+
+fn line(timeline: &Timeline, label: &str, ink: u8, scale: f64, count: fn(&Bin) -> u32) -> Series {
+    let scale = scale * f64::from(timeline.stands_for);
     let point = |(place, bin): (usize, &Bin)| {
         Point::at(place as f64 * timeline.width, scale * f64::from(count(bin)))
     };
@@ -67,21 +127,22 @@ fn line(runs: &Runs, label: &str, ink: u8, scale: f64, count: fn(&Bin) -> u32) -
         label: label.into(),
         shape: Shape::Line,
         ink,
-        points: timeline.bins.iter().enumerate().map(point).collect(),
+        points: timeline
+            .whole_bins()
+            .iter()
+            .enumerate()
+            .map(point)
+            .collect(),
     }
 }
 
-fn chart(runs: &Runs, title: &str, y_label: &str, series: Vec<Series>) -> Chart {
+fn chart(runs: &Runs, title: &str, y: Axis, series: Vec<Series>) -> Chart {
     let length = runs.all[0].length;
     let in_view = runs.setup.outage.filter(|outage| outage.start < length);
+    let outage =
+        in_view.map(|outage| Mark::stretch("Outage".into(), outage.start, outage.end.min(length)));
     Chart {
-        title: title.into(),
-        x: Axis::linear("Time", Unit::Duration),
-        y: Axis::linear(y_label, Unit::Number),
-        series,
-        marks: Vec::from_iter(
-            in_view
-                .map(|outage| Mark::stretch("Outage".into(), outage.start, outage.end.min(length))),
-        ),
+        marks: Vec::from_iter(outage),
+        ..over_time(title, y, series)
     }
 }

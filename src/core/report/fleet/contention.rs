@@ -4,7 +4,7 @@ use super::variants::{Base, Change};
 use super::{premises, sentences};
 use crate::core::fleet::Timeline;
 use crate::core::fleet::contention::{self, Means};
-use crate::core::forms::fleet::Case;
+use crate::core::forms::fleet::{Case, Followed};
 use crate::core::policy::{Jitter, Policy};
 use crate::core::report::Progress;
 use crate::core::report::chart::{Axis, Chart, Point, Series, Shape, Unit};
@@ -18,7 +18,7 @@ const YOURS: &str = "Yours, as it is";
 
 /// The first is no backoff. Of those that tie exactly, the last gives the timeline.
 fn strategies(case: &Case) -> Vec<(&'static str, Policy)> {
-    let own = case.is_own_policy.then(|| (YOURS, case.policy.clone()));
+    let own = (case.followed == Followed::Own).then(|| (YOURS, case.policy.clone()));
     contention::strategies(&case.policy)
         .into_iter()
         .chain(own)
@@ -121,10 +121,8 @@ pub(super) fn report(base: Base, clients: u32, progress: &mut Progress) -> Vec<B
         .iter()
         .map(|&(name, means)| vec![name.into(), calls(means), about(means.seconds, 3)]);
     let detail = sentences([premises::whose_policy(case), detail]);
-    let mut blocks = vec![
-        Block::answer(Tone::Plain, headline, detail),
-        premises::other_policy(case),
-    ];
+    let mut blocks = vec![Block::answer(Tone::Plain, headline, detail)];
+    blocks.extend(premises::other_policies(base));
     let is_a_gain = !fewest_names.contains(&YOURS) && fewest_names.len() < all;
     let fewest_calls = strategies
         .iter()

@@ -43,7 +43,11 @@ pub(super) fn sentence(runs: &Runs) -> String {
         Some(Outlook::RareTrips) => {
             return format!(
                 "The long run may differ: a breaker can trip by chance, and then blocks everything for {}.",
-                duration(runs.setup.guard.cool_down)
+                duration(
+                    runs.setup
+                        .breaker()
+                        .map_or(0.0, |breaker| breaker.cool_down)
+                )
             );
         }
         Some(Outlook::Unknown) => {
@@ -91,7 +95,7 @@ fn figures(Lasting { success, cost, .. }: Lasting) -> String {
 fn shown(runs: &Runs) -> (f64, f64, f64) {
     let all = runs.all.len() as f64;
     if !runs.has_recovery() {
-        let requests = runs.setup.final_load() * runs.compared_until();
+        let requests = runs.setup.final_load() * runs.compared_until() / f64::from(runs.one_in());
         return (runs.success(), runs.cost(), all * requests);
     }
     let mean = |measure: fn(Recovery) -> f64| {

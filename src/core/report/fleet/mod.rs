@@ -1,22 +1,28 @@
 //! What a fleet does to its server. Every verdict here is read off the runs.
 
+mod before;
 mod charts;
 mod contention;
+mod doubt;
 mod later;
+mod layer_remedies;
+mod margins;
 mod premises;
+mod quota;
 mod remedies;
 mod runs;
 mod table;
 mod variants;
 mod verdict;
 
-use super::{Block, Tone};
+use super::{Answer, Block, Tone};
 use crate::core::export::csv;
 use crate::core::fleet::{Runner, Setup};
 use crate::core::forms::fleet::{Case, LENGTH_KEY, Model};
 use crate::core::forms::{Edit, Inputs};
 use crate::core::report::Progress;
-use crate::core::text::readable::duration;
+use crate::core::text::readable::{count, duration, listed};
+use before::Pinned;
 use runs::{Row, Runs};
 use variants::Base;
 
@@ -26,31 +32,39 @@ const EVENTS_WORTH_A_DRAFT: u64 = 1_000_000;
 const ASSUMPTIONS: &str = "The model has no network delay, new requests come whatever happens to old ones, and the server works on abandoned requests unless it is set to drop them. The guide has the rest.";
 
 pub fn report(case: &Case, inputs: &Inputs, progress: &mut Progress) -> Vec<Block> {
-    if let Some(blocks) = premises::unknown_waits(case) {
-        return blocks;
-    }
     let base = Base { case, inputs };
-    match &case.model {
+    premises::unknown_waits(base).unwrap_or_else(|| match &case.model {
         Model::Contention { clients } => contention::report(base, *clients, progress),
         Model::Queue(setup) => queue_report(base, setup, progress),
-    }
+        Model::Quota(quota) => quota::report(base, quota, progress),
+    })
 }
 
 pub fn remedies(case: &Case, inputs: &Inputs, progress: &mut Progress) -> Vec<Block> {
-    if premises::unknown_waits(case).is_some() {
-        return Vec::new();
-    }
+    let base = Base { case, inputs };
     match &case.model {
-        Model::Queue(setup) => remedies::report(Base { case, inputs }, setup, progress),
+        _ if premises::unknown_waits(base).is_some() => Vec::new(),
+        Model::Queue(setup) => remedies::report(base, setup, progress),
+        Model::Quota(quota) => quota::remedies(base, quota, progress),
         Model::Contention { .. } => vec![Block::note(
             "This server cannot be overloaded, so the jitters above are the only remedies.",
         )],
     }
 }
 
+pub fn margins(case: &Case, inputs: &Inputs, progress: &mut Progress) -> Vec<Block> {
+    let base = Base { case, inputs };
+    match &case.model {
+        Model::Queue(setup) if premises::unknown_waits(base).is_none() => {
+            margins::report(base, setup, progress)
+        }
+        _ => Vec::new(),
+    }
+}
+
 /// The run that the charts show, as CSV.
-pub fn timeline(case: &Case, progress: &mut Progress) -> String {
-    csv::timeline(&match &case.model {
+pub fn timeline(case: &Case, inputs: &Inputs, progress: &mut Progress) -> Result<String, Answer> {
+    Ok(csv::timeline(&match &case.model {
         Model::Queue(setup) => {
             Runner::new(setup)
                 .settle(case.seed, &mut |share| progress.within_step(share))
@@ -58,7 +72,8 @@ pub fn timeline(case: &Case, progress: &mut Progress) -> String {
                 .timeline
         }
         Model::Contention { clients } => contention::timeline(case, *clients, progress),
-    })
+        Model::Quota(quota) => quota::timeline(Base { case, inputs }, quota)?,
+    }))
 }
 
 fn queue_report(base: Base, setup: &Setup, progress: &mut Progress) -> Vec<Block> {
@@ -66,10 +81,11 @@ fn queue_report(base: Base, setup: &Setup, progress: &mut Progress) -> Vec<Block
     let variants = base.side_by_side(setup);
     let steps = case.runs as usize * (1 + variants.len());
     progress.expect(steps);
-    let mut own = Runs::first(setup, Runner::new(setup), case.seed, progress);
+    let mut own = Runs::first(setup, Runner::new(setup), case, progress);
     let is_slow = own.all[0].outcome.events > EVENTS_WORTH_A_DRAFT;
+    let pinned = Pinned::of(base.inputs);
     if steps > 1 && (variants.is_empty() || is_slow) {
-        let mut draft = describe(base, &own, &[]);
+        let mut draft = describe(base, &own, &[], pinned.as_ref());
         // One run is too few to be shown as good.
         if let Block::Answer(tone @ Tone::Good, _) = &mut draft[0] {
             *tone = Tone::Plain;
@@ -81,10 +97,11 @@ fn queue_report(base: Base, setup: &Setup, progress: &mut Progress) -> Vec<Block
         base,
         &own,
         &runs::of_each(&variants, Some(&own), case, steps, progress),
+        pinned.as_ref(),
     )
 }
 
-fn describe(base: Base, own: &Runs, others: &[Row]) -> Vec<Block> {
+fn describe(base: Base, own: &Runs, others: &[Row], pinned: Option<&Pinned>) -> Vec<Block> {
     let (case, verdict) = (base.case, verdict::of(own));
     let contrasted = &others[..others.len().min(2)];
     let contrast = |row: &Row| format!("{}: {}.", row.variant.name, verdict::contrasted(row));
@@ -94,28 +111,70 @@ fn describe(base: Base, own: &Runs, others: &[Row]) -> Vec<Block> {
         premises::slow_service(own.setup),
         verdict.evidence,
         sentences(contrasted.iter().map(contrast)),
-        premises::circumstances(own.setup),
+        premises::circumstances(case, own.setup),
+        share(own),
+        spared(own),
     ]);
     let is_on_offer = |row: &&Row| row.variant.setup != *own.setup && row.runs.doubt().is_none();
     let offer = |row: &Row| base.offer_variant(row.variant, &verdict::of(&row.runs).headline);
 
-    let mut blocks = vec![Block::answer(verdict.tone, verdict.headline, detail)];
+    let mut blocks = vec![Block::answer(
+        verdict.tone,
+        verdict.headline.clone(),
+        detail,
+    )];
+    blocks.extend(before::blocks(pinned, &verdict.headline, base.inputs));
+    blocks.push(Block::Chart(before::drawn_on(
+        charts::load(own, &verdict.headline),
+        pinned,
+        base,
+    )));
     let is_too_short = own.is_too_short() || others.iter().any(|row| row.runs.is_too_short());
     blocks.extend(is_too_short.then(run_until_settled));
-    blocks.push(premises::other_policy(case));
+    blocks.extend(premises::other_policies(base));
     blocks.extend(contrasted.iter().filter(is_on_offer).map(offer));
     blocks.extend((own.is_burst() && !others.is_empty()).then(|| charts::waves(others)));
-    blocks.extend(charts::over_time(own));
-    blocks.extend(
-        (!others.is_empty()).then(|| table::table("Side by side, as means over the runs", others)),
-    );
-    blocks.push(Block::note(format!(
-        "The charts and the timeline show the run of seed {}, over {} in bins of {}. {ASSUMPTIONS}",
-        case.seed,
-        duration(own.all[0].length),
+    blocks.extend(charts::queue(own).map(Block::Chart));
+    blocks.extend((!others.is_empty()).then(|| {
+        Block::Table(
+            "Side by side, as means over the runs".into(),
+            table::cells(others),
+        )
+    }));
+    let stopped = if own.was_cut_short() {
+        " It was stopped once the collapse was certain."
+    } else {
+        ""
+    };
+    let length = own.timeline().whole_bins().len() as f64 * own.timeline().width;
+    blocks.push(Block::note(format!( "The charts and the timeline show the run of seed {}, over {} in bins of {}.{stopped} {ASSUMPTIONS}", case.seed, duration(length),
         duration(own.timeline().width)
     )));
     blocks
+}
+
+fn share(runs: &Runs) -> String {
+    match runs.one_in() {
+        1 => String::new(),
+        one_in => format!(
+            "One request in {} was simulated, on a server cut to match, and the figures are scaled back up.",
+            count(one_in.into())
+        ),
+    }
+}
+
+fn spared(runs: &Runs) -> String {
+    let names: Vec<&str> = runs.setup.layers[..runs.layers_spared()]
+        .iter()
+        .map(|layer| &*layer.name)
+        .collect();
+    match names[..] {
+        [] => String::new(),
+        _ => format!(
+            "The whole stack is too much to simulate, so the figures and charts leave out the retries of {}. Those only add load.",
+            listed(&names, "and")
+        ),
+    }
 }
 
 fn run_until_settled() -> Block {

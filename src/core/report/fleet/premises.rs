@@ -1,10 +1,14 @@
 //! The settings that decide a verdict, in sentences to stand beside it.
 
-use crate::core::fleet::{Arrivals, Discard, GuardKind, OutageMode, Setup};
-use crate::core::forms::fleet::{Case, following_own_policy};
+use super::variants::Base;
+use crate::core::analysis::layers::most_attempts;
+use crate::core::fleet::{Arrivals, Discard, Guard, GuardKind, Layer, OutageMode, Setup};
+use crate::core::forms::fleet::{Case, Followed, Model, following};
+use crate::core::forms::layers;
 use crate::core::report::schedule::not_known;
 use crate::core::report::{Block, Tone, outage};
-use crate::core::text::readable::{chance, count, counted, duration, large, percent};
+use crate::core::text::rate::Period;
+use crate::core::text::readable::{chance, count, counted, duration, listed, percent};
 
 /// An outage shorter than this only stands for a cut-off.
 const INSTANT: f64 = 1e-6;
@@ -12,46 +16,108 @@ const INSTANT: f64 = 1e-6;
 const FEWEST_KNOWN: u32 = 30;
 
 pub(super) fn whose_policy(case: &Case) -> String {
-    if case.is_own_policy {
-        return match case.policy.unknown_after() {
-            Some(known) => format!(
-                "This is your policy. Its waits are {}, so the run is a guess for any client that gets further.",
-                not_known(known)
-            ),
-            None => "This is your policy.".into(),
-        };
+    let whose = match (case.followed, &case.model) {
+        (Followed::Scenario, _) => {
+            return format!(
+                "This is the scenario’s example policy, not yours: {}.",
+                case.scenario.policy_in_words
+            );
+        }
+        (Followed::Stack, Model::Queue(setup)) => {
+            format!(
+                "This is your stack: {}.",
+                setup
+                    .layers
+                    .iter()
+                    .map(layer)
+                    .collect::<Vec<_>>()
+                    .join("; ")
+            )
+        }
+        _ => "This is your policy.".into(),
+    };
+    match fewest_known(case) {
+        Some(known) => format!(
+            "{whose} Its waits are {}, so the run is a guess for any client that gets further.",
+            not_known(known)
+        ),
+        None => whose,
     }
-    let policy = case.scenario.policy_in_words;
-    format!("This is the scenario’s example policy, not yours: {policy}.")
+}
+
+fn fewest_known(case: &Case) -> Option<u32> {
+    case.policies()
+        .iter()
+        .filter_map(|policy| policy.unknown_after())
+        .min()
+}
+
+/// `gateway makes 3 attempts, with a timeout of 2 s`.
+fn layer(
+    Layer {
+        name,
+        policy,
+        guard: own_guard,
+        is_given_deadline,
+    }: &Layer,
+) -> String {
+    let attempts = match most_attempts(policy) {
+        f64::INFINITY => "has no limit on attempts".into(),
+        most => format!(
+            "makes up to {}",
+            counted(most as u64, "attempt", "attempts")
+        ),
+    };
+    let gives_up = if policy.gives_up_on_timeout() {
+        format!(" (it {})", outage::on_timeout(policy))
+    } else {
+        String::new()
+    };
+    let parts = [
+        policy
+            .timeout
+            .map(|timeout| format!("a timeout of {}{gives_up}", duration(timeout))),
+        guard(own_guard),
+        is_given_deadline.then(|| "its caller’s deadline".into()),
+    ];
+    match &parts.into_iter().flatten().collect::<Vec<String>>()[..] {
+        [] => format!("{name} {attempts}"),
+        parts => format!("{name} {attempts}, with {}", listed(parts, "and")),
+    }
 }
 
 /// The whole report, for a policy with waits that are not known and that its clients come to soon.
-pub(super) fn unknown_waits(case: &Case) -> Option<Vec<Block>> {
-    let known = case
-        .policy
-        .unknown_after()
-        .filter(|&known| known < FEWEST_KNOWN)?;
+pub(super) fn unknown_waits(base: Base) -> Option<Vec<Block>> {
+    let known = fewest_known(base.case).filter(|&known| known < FEWEST_KNOWN)?;
+    let (whose, remedy) = match base.case.followed {
+        Followed::Stack => ("One layer’s", "give that layer a generic policy"),
+        _ => ("Your policy’s", "choose “Edit as generic”"),
+    };
     let detail = format!(
-        "Your policy’s waits are {}, and a simulation needs them. To try waits of your own, choose “Edit as generic”.",
+        "{whose} waits are {}, and a simulation needs them. To try waits of your own, {remedy}.",
         not_known(known)
     );
-    Some(vec![
-        Block::answer(
-            Tone::Plain,
-            "Cannot tell what a fleet of these would do.",
-            detail,
-        ),
-        other_policy(case),
-    ])
+    let answer = Block::answer(
+        Tone::Plain,
+        "Cannot tell what a fleet of these would do.",
+        detail,
+    );
+    Some([answer].into_iter().chain(other_policies(base)).collect())
 }
 
-pub(super) fn other_policy(case: &Case) -> Block {
-    let label = if case.is_own_policy {
-        "Run the scenario’s policy"
-    } else {
-        "Run my policy"
+/// Buttons that run what is not running now.
+pub(super) fn other_policies(Base { case, inputs }: Base) -> Vec<Block> {
+    let own = match case.followed {
+        Followed::Own => ("Run the scenario’s policy", Followed::Scenario),
+        _ => ("Run my policy", Followed::Own),
     };
-    Block::Action(label.into(), following_own_policy(!case.is_own_policy))
+    let has_stack =
+        case.followed != Followed::Stack && case.scenario.has_layers() && layers::is_typed(inputs);
+    let all = [own]
+        .into_iter()
+        .chain(has_stack.then_some(("Run my stack of layers", Followed::Stack)));
+    all.map(|(label, followed)| Block::Action(label.into(), vec![following(followed)]))
+        .collect()
 }
 
 pub(super) fn timeout(case: &Case, setup: &Setup) -> String {
@@ -60,14 +126,16 @@ pub(super) fn timeout(case: &Case, setup: &Setup) -> String {
         || setup
             .outage
             .is_some_and(|outage| outage.mode != OutageMode::Reject);
-    let then = if setup.policy.gives_up_on_timeout() {
-        format!(" The policy {}.", outage::on_timeout(&setup.policy))
+    let policy = &setup.lowest().policy;
+    let then = if policy.gives_up_on_timeout() {
+        format!(" The policy {}.", outage::on_timeout(policy))
     } else {
         String::new()
     };
-    match (case.policy.timeout, setup.policy.timeout) {
+    match (case.policy.timeout, policy.timeout) {
+        _ if case.followed == Followed::Stack && setup.patience().is_finite() => String::new(),
         _ if !can_be_late => String::new(),
-        (Some(own), _) => format!(
+        (Some(own), Some(_)) => format!(
             "Attempts end at the policy’s own timeout of {}.{then}",
             duration(own)
         ),
@@ -75,7 +143,7 @@ pub(super) fn timeout(case: &Case, setup: &Setup) -> String {
             "Attempts end at the Client timeout of {}, as the policy sets none.{then}",
             duration(field)
         ),
-        (None, None) => "Attempts have no timeout.".into(),
+        (_, None) => "Attempts have no timeout.".into(),
     }
 }
 
@@ -99,14 +167,15 @@ pub(super) fn slow_service(setup: &Setup) -> String {
 }
 
 /// The load, the server, the outage and the guard.
-pub(super) fn circumstances(setup: &Setup) -> String {
+pub(super) fn circumstances(case: &Case, setup: &Setup) -> String {
+    let (period, is_stack) = (case.period, case.followed == Followed::Stack);
     let arrivals = match setup.arrivals {
         Arrivals::Burst(clients) => counted(clients, "client", "clients") + " at once",
         Arrivals::Stream { rate, change } => {
             let later = change.map_or(String::new(), |(at, later)| {
-                format!(" ({} from {} on)", large(later, 6), duration(at))
+                format!(" ({} from {} on)", period.amount(later, 6), duration(at))
             });
-            format!("{} new requests a second{later}", large(rate, 6))
+            period.rate(rate, 6, "new requests") + &later
         }
     };
     let failure = setup.server.failure;
@@ -131,17 +200,25 @@ pub(super) fn circumstances(setup: &Setup) -> String {
     });
     let parts = [
         Some(arrivals),
-        (setup.layers > 1).then(|| format!("{} layers of callers", setup.layers)),
-        Some(server(setup)),
+        (setup.layers.len() > 1 && !is_stack)
+            .then(|| format!("{} layers of callers", setup.layers.len())),
+        Some(server(setup, period)),
         (failure > 0.0).then(|| format!("{} of attempts failing", percent(failure))),
         outage,
-        guard(setup),
+        match is_stack {
+            true => setup
+                .guards()
+                .next()
+                .map(|_| format!("each guard on {}", instances(setup))),
+            false => guard(&setup.lowest().guard)
+                .map(|guard| format!("{guard}, on {}", instances(setup))),
+        },
     ];
     let parts: Vec<String> = parts.into_iter().flatten().collect();
     format!("It assumes {}.", parts.join("; "))
 }
 
-fn server(Setup { server, .. }: &Setup) -> String {
+fn server(Setup { server, .. }: &Setup, period: Period) -> String {
     let Some(capacity) = server.capacity else {
         return "no limit on capacity".into();
     };
@@ -162,15 +239,14 @@ fn server(Setup { server, .. }: &Setup) -> String {
     };
     format!(
         "a capacity of {} with {limit}{order}{discard}",
-        large(capacity, 6)
+        period.amount(capacity, 6)
     )
 }
 
-fn guard(setup: &Setup) -> Option<String> {
-    let guard = setup.guard;
+fn guard(guard: &Guard) -> Option<String> {
     let (ratio, threshold) = (percent(guard.ratio), percent(guard.threshold));
     let samples = counted(guard.least_samples, "sample", "samples");
-    let kind = match guard.kind {
+    Some(match guard.kind {
         GuardKind::None => return None,
         GuardKind::BucketPerRequest => format!("a {ratio} budget, earned per request"),
         GuardKind::BucketPerSuccess => format!("a {ratio} budget, earned per success"),
@@ -179,12 +255,12 @@ fn guard(setup: &Setup) -> Option<String> {
             format!("a breaker on retries at {threshold} of {samples} or more")
         }
         GuardKind::Breaker => format!("a breaker at {threshold} of {samples} or more"),
-    };
+    })
+}
+
+fn instances(setup: &Setup) -> String {
     let life = setup.life.map_or(String::new(), |life| {
         format!(" replaced after {}", counted(life, "request", "requests"))
     });
-    Some(format!(
-        "{kind}, on {}{life}",
-        counted(setup.instances, "instance", "instances")
-    ))
+    counted(setup.instances, "instance", "instances") + &life
 }

@@ -3,11 +3,12 @@
 use std::cmp::Ordering;
 
 use super::runs::{self, Row, Runs};
-use super::table::table;
+
 use super::variants::{AS_IT_IS, Base, DROPPING, NO_RETRIES};
 use super::verdict::{self, how_soon};
-use super::{later, premises, run_until_settled, sentences};
+use super::{later, premises, run_until_settled, sentences, table};
 use crate::core::fleet::Setup;
+use crate::core::forms::fleet::Followed;
 use crate::core::report::Progress;
 use crate::core::report::{Block, Tone};
 use crate::core::text::readable::{chance, counted, digits};
@@ -37,10 +38,9 @@ pub(super) fn report(base: Base, setup: &Setup, progress: &mut Progress) -> Vec<
         None => format!("No remedy does better. As it is, {}.", outcome(current)),
     };
     let detail = sentences([
-        if base.case.is_own_policy {
-            String::new()
-        } else {
-            premises::whose_policy(base.case)
+        match base.case.followed {
+            Followed::Scenario => premises::whose_policy(base.case),
+            _ => String::new(),
         },
         premises::slow_service(setup),
         index(NO_RETRIES).map_or(String::new(), |none| {
@@ -62,17 +62,15 @@ pub(super) fn report(base: Base, setup: &Setup, progress: &mut Progress) -> Vec<
 
     let offer =
         |row: &Row| base.offer_variant(row.variant, &format!("With this, {}.", outcome(&row.runs)));
-    let (winner, others) = better.split_at(better.len().min(1));
+
     let mut blocks = vec![Block::answer(tone, headline, detail)];
     blocks.extend(is_too_short.then(run_until_settled));
-    blocks.extend(winner.iter().filter(|_| !is_open).map(offer));
-    blocks.push(table(RULE, &rows));
-    blocks.extend(
-        others
-            .iter()
-            .filter(|row| row.runs.well() > 0 && row.runs.doubt().is_none())
-            .map(offer),
-    );
+    blocks.extend(better.first().filter(|_| !is_open).map(offer));
+    blocks.extend(base.choices(
+        RULE,
+        table::cells(&rows),
+        rows.iter().map(|row| &row.variant.change),
+    ));
     let flattered = index(DROPPING).map_or("", |_| {
         " Dropping requests that would time out is flattered, since this server knows its service time exactly."
     });
@@ -103,11 +101,22 @@ fn least_success(runs: &Runs) -> f64 {
 }
 
 fn well_share(runs: &Runs) -> f64 {
-    runs.well() as f64 / runs.all.len() as f64
+    // Near the tipping point, the runs are no better than a toss of a coin.
+    if runs.is_borderline() {
+        0.5
+    } else {
+        runs.well() as f64 / runs.all.len() as f64
+    }
 }
 
-fn outcome(runs: &Runs) -> String {
-    outcome_of_runs(runs) + &later::clause(runs)
+/// For runs that are settled.
+pub(super) fn outcome(runs: &Runs) -> String {
+    let doubt = if runs.is_borderline() {
+        ", though it is near the tipping point and could go either way"
+    } else {
+        ""
+    };
+    outcome_of_runs(runs) + &later::clause(runs) + doubt
 }
 
 fn outcome_of_runs(runs: &Runs) -> String {

@@ -1,9 +1,12 @@
 //! One set-up under several seeds. Near a tipping point a single seed misleads.
 
 use super::variants::Variant;
-use crate::core::fleet::{Arrivals, Doubt, Fate, Recovery, Runner, Settled, Setup, Timeline};
+use crate::core::fleet::{
+    Arrivals, Doubt, Fate, Limit, Recovery, Runner, Settled, Setup, Timeline,
+};
 use crate::core::forms::fleet::Case;
 use crate::core::report::Progress;
+use crate::core::text::rate::Period;
 
 /// Once a seed has gone badly, no further one is started past this many events. Good news always
 /// rests on every seed.
@@ -14,6 +17,7 @@ pub(super) struct Runs<'a> {
     pub setup: &'a Setup,
     runner: Runner,
     seed: u64,
+    pub period: Period,
     pub all: Vec<Settled>,
 }
 
@@ -32,7 +36,7 @@ pub(super) fn of_each<'a>(
     progress: &mut Progress,
 ) -> Vec<Row<'a>> {
     let run = |variant: &'a Variant, setup: &Setup, progress: &mut Progress| {
-        let mut runs = Runs::first(&variant.setup, Runner::new(setup), case.seed, progress);
+        let mut runs = Runs::first(&variant.setup, Runner::new(setup), case, progress);
         runs.extend_to(case.runs, progress);
         Row { variant, runs }
     };
@@ -68,16 +72,24 @@ impl<'a> Runs<'a> {
     pub(super) fn first(
         setup: &'a Setup,
         runner: Runner,
-        seed: u64,
+        case: &Case,
         progress: &mut Progress,
     ) -> Self {
         let mut runs = Self {
             setup,
             runner,
-            seed,
+            seed: case.seed,
+            period: case.period,
             all: Vec::new(),
         };
         runs.extend_to(1, progress);
+        runs
+    }
+
+    /// As many as a verdict rests on.
+    pub(super) fn of(setup: &'a Setup, case: &Case, progress: &mut Progress) -> Self {
+        let mut runs = Self::first(setup, Runner::new(setup), case, progress);
+        runs.extend_to(case.runs, progress);
         runs
     }
 
@@ -98,6 +110,45 @@ impl<'a> Runs<'a> {
         }
     }
 
+    /// One request in so many was simulated, in the run with the fewest.
+    pub(super) fn one_in(&self) -> u32 {
+        self.all
+            .iter()
+            .map(|run| run.outcome.timeline.stands_for)
+            .max()
+            .unwrap_or(1)
+    }
+
+    pub(super) fn layers_spared(&self) -> usize {
+        self.all
+            .iter()
+            .map(|run| run.layers_spared)
+            .max()
+            .unwrap_or(0)
+    }
+
+    pub(super) fn is_borderline(&self) -> bool {
+        self.all.iter().any(|run| run.is_borderline)
+    }
+
+    /// Whether some run was stopped once its collapse was certain.
+    pub(super) fn was_cut_short(&self) -> bool {
+        self.all.iter().any(|run| {
+            run.outcome
+                .stop
+                .is_some_and(|stop| stop.limit == Limit::Collapse)
+        })
+    }
+
+    /// What stands before a count of attempts that leaves some out.
+    pub(super) fn at_least(&self) -> &'static str {
+        if self.was_cut_short() || self.layers_spared() > 0 {
+            "at least "
+        } else {
+            ""
+        }
+    }
+
     pub(super) fn is_burst(&self) -> bool {
         matches!(self.setup.arrivals, Arrivals::Burst(_))
     }
@@ -110,6 +161,15 @@ impl<'a> Runs<'a> {
     /// The first seed's, which the charts show.
     pub(super) fn timeline(&self) -> &Timeline {
         &self.all[0].outcome.timeline
+    }
+
+    /// The same, but past the point where a collapse was certain, to stand beside another run.
+    pub(super) fn timeline_drawn_out(&self) -> Timeline {
+        let longer = (self.was_cut_short() && self.layers_spared() == 0)
+            .then(|| self.runner.without_stopping(self.seed));
+        longer
+            .filter(|longer| longer.length > self.timeline().length)
+            .unwrap_or_else(|| self.timeline().clone())
     }
 
     pub(super) fn compared_until(&self) -> f64 {

@@ -2,10 +2,11 @@
 
 use super::later;
 use super::runs::{Row, Runs};
-use crate::core::report::Block;
+
 use crate::core::text::readable::{chance, count, digits, duration};
 
-pub(super) fn table(caption: &str, rows: &[Row]) -> Block {
+/// The headings, and then a row for each.
+pub(super) fn cells(rows: &[Row]) -> Vec<Vec<String>> {
     type Cell = fn(&Runs) -> String;
     let first = &rows[0].runs;
     let any = |is_so: fn(&Runs) -> bool| rows.iter().any(|row| is_so(&row.runs));
@@ -24,7 +25,9 @@ pub(super) fn table(caption: &str, rows: &[Row]) -> Block {
             fate_cell,
         ),
         (true, &success, |runs| chance(runs.success())),
-        (true, "Attempts per request", |runs| digits(runs.cost(), 3)),
+        (true, "Attempts per request", |runs| {
+            format!("{}{}", runs.at_least(), digits(runs.cost(), 3))
+        }),
         (first.is_burst(), &peak, |runs| count(runs.peak_retries())),
         (
             any(|runs| runs.tripped_share() > 0.0),
@@ -48,10 +51,7 @@ pub(super) fn table(caption: &str, rows: &[Row]) -> Block {
         [variant.name.clone()].into_iter().chain(cells).collect()
     };
     let head = head.map(String::from).collect();
-    Block::Table(
-        caption.into(),
-        [head].into_iter().chain(rows.iter().map(row)).collect(),
-    )
+    [head].into_iter().chain(rows.iter().map(row)).collect()
 }
 
 fn fate_cell(runs: &Runs) -> String {
@@ -64,6 +64,7 @@ fn fate_cell(runs: &Runs) -> String {
     };
     match runs.doubt() {
         Some(_) => format!("{tally} so far; {doubt}"),
+        None if runs.is_borderline() => format!("{tally}; could go either way"),
         None => tally,
     }
 }

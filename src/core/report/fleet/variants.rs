@@ -3,9 +3,10 @@
 //! A variant is a list of edits, and what is run is the form as it reads after them. So its Apply
 //! button gives exactly the figures that were promised.
 
+use super::layer_remedies;
 use crate::core::fleet::Setup;
 use crate::core::fleet::scenarios::Kind;
-use crate::core::forms::fleet::{self, Case, Model, following_own_policy};
+use crate::core::forms::fleet::{self, Case, Followed, Model, following};
 use crate::core::forms::picker;
 use crate::core::forms::{Edit, Inputs, Reading, carry};
 use crate::core::policy::Jitter;
@@ -22,7 +23,7 @@ const CAUTIOUS_SAMPLES: u32 = 20;
 pub(super) struct Variant {
     pub name: String,
     pub setup: Setup,
-    change: Change,
+    pub change: Change,
 }
 
 /// New values for the policy's generic fields, and for the tab's own.
@@ -50,11 +51,18 @@ impl Change {
         }
     }
 
-    fn of_fleet(key: &str, text: &str) -> Self {
+    pub(super) fn of_edits(fleet: Vec<Edit>) -> Self {
+        Self {
+            policy: Vec::new(),
+            fleet,
+        }
+    }
+
+    pub(super) fn of_fleet(key: &str, text: &str) -> Self {
         Self::default().and(key, text)
     }
 
-    fn and(mut self, key: &str, text: &str) -> Self {
+    pub(super) fn and(mut self, key: &str, text: &str) -> Self {
         self.fleet.push(Edit::set(key, text));
         self
     }
@@ -71,7 +79,9 @@ impl Base<'_> {
     pub(super) fn remedies(self, setup: &Setup) -> Vec<Variant> {
         let policy = &self.case.policy;
         let mut changes = vec![(AS_IT_IS.into(), Change::default())];
-        if policy.retries != Some(0) || policy.outlives_count() {
+        if self.case.followed == Followed::Stack {
+            changes.extend(layer_remedies::of(self.inputs, &setup.layers));
+        } else if policy.retries != Some(0) || policy.outlives_count() {
             changes.push((NO_RETRIES.into(), self.retrying(0)));
             changes.push(if policy.waits().take(3).all(|wait| wait.max() == 0.0) {
                 let backoff = [
@@ -96,20 +106,27 @@ impl Base<'_> {
         }
         if let Some(capacity) = setup.server.capacity {
             // Half of what can be served within a second, or before a client gives up if sooner.
-            let limit =
-                (capacity * setup.policy.timeout.map_or(1.0, |time| time.min(1.0)) / 2.0) as u32;
+            let limit = (capacity * setup.patience().min(1.0) / 2.0) as u32;
             let name = format!("A queue limit of {}", count(limit.into()));
             changes.push((name, Change::of_fleet("queue", &limit.to_string())));
             changes.push((
                 "Serving the newest first".into(),
                 Change::of_fleet("order", "lifo"),
             ));
-            if setup.policy.timeout.is_some() {
+            if setup
+                .layers
+                .iter()
+                .any(|layer| layer.policy.timeout.is_some())
+            {
                 changes.push((DROPPING.into(), Change::of_fleet("drop", "hopeless")));
             }
         }
-        let mut remedies = self.variants(changes);
-        remedies.retain(|remedy| remedy.name == AS_IT_IS || remedy.setup != *setup);
+        let mut remedies: Vec<Variant> = Vec::new();
+        for remedy in self.variants(changes) {
+            if remedies.iter().all(|known| known.setup != remedy.setup) {
+                remedies.push(remedy);
+            }
+        }
         remedies
     }
 
@@ -124,7 +141,8 @@ impl Base<'_> {
         let jitters = jitters.map(|(name, id, jitter)| (name.into(), self.jittered(id, jitter)));
         let unguarded = ("No guard".into(), Change::of_fleet("guard", "none"));
         self.variants(match self.case.scenario.kind {
-            Kind::Metastable | Kind::Contention => Vec::new(),
+            _ if self.case.followed == Followed::Stack => Vec::new(),
+            Kind::Metastable | Kind::Contention | Kind::Quota => Vec::new(),
             Kind::Waves => jitters.into(),
             Kind::Reconnect => jitters[..2].into(),
             Kind::Budget => [unguarded].into_iter().chain(budgets(setup)).collect(),
@@ -151,7 +169,7 @@ impl Base<'_> {
                         "Neither retries nor a guard".into(),
                         self.retrying(0).and("guard", "none"),
                     ),
-                    breaker(setup.guard.least_samples),
+                    breaker(setup.lowest().guard.least_samples),
                     cautious.clone(),
                     further(&in_outage, &cautious, "failure", "100%"),
                     unguarded,
@@ -175,19 +193,46 @@ impl Base<'_> {
     }
 
     pub(super) fn offer(self, name: &str, change: &Change, promise: &str) -> Block {
-        let side_effect = match (change.policy.is_empty(), self.case.is_own_policy) {
-            (true, _) => "",
-            (false, false) => {
-                " Applying it replaces your policy with the example, changed in this way."
-            }
-            (false, true) if self.is_generic() => "",
-            (false, true) => " Applying it turns your library’s settings into a generic policy.",
-        };
+        let side_effect = self
+            .side_effect(change)
+            .map_or(String::new(), |effect| format!(" Applying it {effect}."));
         let answer = Answer {
             headline: name.into(),
             detail: format!("{promise}{side_effect}"),
         };
         Block::Offer(answer, "Apply".into(), self.edits(change))
+    }
+
+    /// What else a click on Apply does.
+    pub(super) fn side_effect(self, change: &Change) -> Option<&'static str> {
+        match self.case.followed {
+            _ if change.policy.is_empty() => None,
+            Followed::Scenario => {
+                Some("replaces your policy with the example, changed in this way")
+            }
+            _ if self.is_generic() => None,
+            _ => Some("turns your library’s settings into a generic policy"),
+        }
+    }
+
+    /// The table of remedies with a button for each, and a note on what else some of those do.
+    pub(super) fn choices<'c>(
+        self,
+        caption: &str,
+        cells: Vec<Vec<String>>,
+        changes: impl Iterator<Item = &'c Change> + Clone,
+    ) -> Vec<Block> {
+        let edits = changes.clone().map(|change| self.edits(change)).collect();
+        let effect = changes.filter_map(|change| self.side_effect(change)).next();
+        let note = effect.map(|effect| {
+            Block::note(format!(
+                "Applying a change to the waits or the count {effect}."
+            ))
+        });
+        [Block::Choices(caption.into(), cells, edits)]
+            .into_iter()
+            .chain(note)
+            .collect()
     }
 
     /// The case after a change, unless the page would refuse it.
@@ -218,17 +263,20 @@ impl Base<'_> {
         }
     }
 
-    fn variants(self, changes: Vec<(String, Change)>) -> Vec<Variant> {
+    pub(super) fn variants(self, changes: Vec<(String, Change)>) -> Vec<Variant> {
         let mut variants: Vec<Variant> = Vec::new();
         for (name, change) in changes {
-            let is_new = variants.iter().all(|variant| variant.name != name);
+            let is_new = self.case.followed == Followed::Stack
+                || variants.iter().all(|variant| variant.name != name);
             if is_new && let Some(Model::Queue(setup)) = self.after(&change).map(|case| case.model)
             {
                 // Moving a library's policy to the generic form can change more than was asked.
-                let gains_retries = setup.policy.timeouts_retried().is_none()
+                let policy = &setup.lowest().policy;
+                let gains_retries = !change.policy.is_empty()
+                    && policy.timeouts_retried().is_none()
                     && self.case.policy.timeouts_retried().is_some()
-                    && setup.policy.timeout.is_some()
-                    && setup.policy.retries != Some(0);
+                    && policy.timeout.is_some()
+                    && policy.retries != Some(0);
                 let also = if gains_retries {
                     ", and retrying timeouts"
                 } else {
@@ -245,11 +293,11 @@ impl Base<'_> {
     }
 
     /// Only the generic form has a field for every change, so the policy is first moved there.
-    fn edits(self, Change { policy, fleet }: &Change) -> Vec<Edit> {
+    pub(super) fn edits(self, Change { policy, fleet }: &Change) -> Vec<Edit> {
         let mut edits = Vec::new();
-        if !(policy.is_empty() || self.case.is_own_policy && self.is_generic()) {
+        if !(policy.is_empty() || self.case.followed != Followed::Scenario && self.is_generic()) {
             edits.extend(carry::as_generic(&self.case.policy));
-            edits.extend(following_own_policy(true));
+            edits.push(following(Followed::Own));
         }
         [&edits[..], policy, fleet].concat()
     }
@@ -262,7 +310,7 @@ impl Base<'_> {
 }
 
 fn budgets(setup: &Setup) -> [(String, Change); 3] {
-    let ratio = percent(setup.guard.ratio);
+    let ratio = percent(setup.lowest().guard.ratio);
     [
         (format!("A {ratio} budget, earned per request"), "bucket"),
         (

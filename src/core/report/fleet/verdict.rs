@@ -1,11 +1,11 @@
 //! A fleet's runs in a sentence.
 
+use super::doubt::unsettled;
 use super::runs::{Row, Runs};
 use super::{later, sentences};
-use crate::core::fleet::{
-    Arrivals, Doubt, Fate, GuardKind, Limit, MAX_EVENTS, Outcome, Recovery, Settled,
-};
+use crate::core::fleet::{Arrivals, Fate, Outcome, Recovery};
 use crate::core::float::significant;
+
 use crate::core::report::Tone;
 use crate::core::text::readable::{about, chance, count, counted, digits, duration, large};
 
@@ -28,73 +28,30 @@ pub(super) fn of(runs: &Runs) -> Verdict {
     match (runs.doubt(), runs.setup.arrivals) {
         (Some((doubt, run)), _) if !is_mixed => unsettled(runs, doubt, run, lost),
         (_, Arrivals::Burst(clients)) => burst(runs, clients),
+        (_, Arrivals::Stream { .. }) if runs.is_borderline() && !is_mixed => {
+            borderline(stream(runs))
+        }
         (_, Arrivals::Stream { .. }) => stream(runs),
     }
 }
 
-fn unsettled(runs: &Runs, doubt: Doubt, run: &Settled, lost: usize) -> Verdict {
-    let after = format!("after {}", duration(significant(run.length, 3)));
-    let why = match (run.outcome.stop.map(|stop| stop.limit), doubt) {
-        (Some(Limit::Standstill), _) => {
-            "clients are refused at once and retry at once, without end".into()
-        }
-        (Some(_), _) => format!("the run had to be stopped {after}"),
-        (_, Doubt::Disturbed) => "the run ends before the outage or change of load does".into(),
-        (_, Doubt::Brief) => format!("{after} there is too little to show that it has settled"),
-        (_, Doubt::Pending(open)) => {
-            let open = counted(open, "earlier request is", "earlier requests are");
-            format!("{after}, {open} still waiting for an answer or a retry")
-        }
-        (_, Doubt::Draining) => format!("{after} it is still working off its backlog"),
-        (_, Doubt::Strained) => format!("{after} it is still overloaded, at {}", load(runs)),
-        (_, Doubt::Wavering) => format!("{after} the share that succeeds has not settled"),
-        (_, Doubt::Fragile) => {
-            format!("it is still healthy {after}, but a chance bunch of requests could tip it over")
-        }
-    };
-    let limit = match run.outcome.stop.map(|stop| stop.limit) {
-        Some(Limit::Standstill) => {
-            "With no network delay in the model, no time passes. Give the policy a wait or a count.".into()
-        }
-        Some(Limit::Memory) => {
-            "It ran out of room for pending requests. Use fewer clients, or scale the load and the capacity down together.".into()
-        }
-        Some(Limit::Events) => format!(
-            "It reached the limit of {} events. Use fewer clients, or scale the load and the capacity down together.",
-            count(MAX_EVENTS)
-        ),
-        None if run.is_too_short => "The length of the run is set under All settings.".into(),
-        None if doubt == Doubt::Fragile => {
-            "In a trial with no outage it collapses, after a rare bunch of requests or with up to a tenth more load.".into()
-        }
-        None if matches!(doubt, Doubt::Strained | Doubt::Wavering) => {
-            "It shows no sign of getting better, but that does not prove that it never will.".into()
-        }
-        None => "A run long enough to settle it would be over the limit on work. Fewer clients, or a load and capacity scaled down together, may settle it.".to_owned(),
-    };
-    let lead = if run.is_too_short {
-        "Too short to tell"
-    } else {
-        "Cannot tell"
-    };
-    let tally = match (lost, runs.well()) {
-        (0, 0) => String::new(),
-        (0, well) => format!(" It ended well in {well} of {}.", run_count(runs)),
-        _ => format!(" It ended badly in {lost} of {}.", run_count(runs)),
-    };
-    let end = if runs.is_burst() {
-        String::new()
-    } else {
-        format!(" {}", ending(runs))
-    };
+fn borderline(
     Verdict {
-        tone: if lost > 0 || doubt == Doubt::Strained {
-            Tone::Bad
-        } else {
+        tone,
+        headline,
+        evidence,
+    }: Verdict,
+) -> Verdict {
+    Verdict {
+        tone: if tone == Tone::Good {
             Tone::Plain
+        } else {
+            tone
         },
-        headline: format!("{lead}: {why}."),
-        evidence: format!("{limit}{tally}{end}"),
+        headline: "Near the tipping point: it could go either way.".into(),
+        evidence: format!(
+            "A few percent of load, or the luck of a smaller sample, decides it. This is what the runs showed. {headline} {evidence}"
+        ),
     }
 }
 
@@ -117,7 +74,14 @@ fn burst(runs: &Runs, clients: u32) -> Verdict {
         ) {
             (0, 0) => {
                 let gave_up = mean(|outcome| outcome.gave_up);
-                let why = if mean(|outcome| outcome.final_timeouts) >= gave_up {
+                let is_alone = runs
+                    .setup
+                    .layers
+                    .iter()
+                    .filter(|layer| layer.policy.timeout.is_some())
+                    .count()
+                    == 1;
+                let why = if is_alone && mean(|outcome| outcome.final_timeouts) >= gave_up {
                     " at a timeout, which this policy does not retry"
                 } else {
                     ""
@@ -158,12 +122,14 @@ fn stream(runs: &Runs) -> Verdict {
             let when = how_soon(recovery.time);
             (
                 Tone::Bad,
-                format!("On a knife edge: {well} of {all} recover, {when}."),
+                format!(
+                    "On a knife edge, so it could go either way: {well} of {all} recover, {when}."
+                ),
             )
         }
         (Some(_), false) => (
             Tone::Bad,
-            format!("On a knife edge: {well} of {all} keep up."),
+            format!("On a knife edge, so it could go either way: {well} of {all} keep up."),
         ),
         (None, false) => (Tone::Bad, format!("Cannot keep up: {}.", load(runs))),
         (None, true) if is_overloaded => (Tone::Bad, format!("Never recovers: {}.", load(runs))),
@@ -183,8 +149,8 @@ fn stream(runs: &Runs) -> Verdict {
     let demand = runs.setup.least_demand();
     let cause = match runs.setup.server.capacity {
         Some(capacity) if demand >= capacity && demand.is_finite() => format!(
-            " Even with no outage or timeout, clients send at least {} attempts a second, which leaves nothing to spare.",
-            large(demand, 3)
+            " Even with no outage or timeout, clients send at least {}, which leaves nothing to spare.",
+            runs.period.rate(demand, 3, "attempts")
         ),
         _ => String::new(),
     };
@@ -239,7 +205,7 @@ fn why_poor(runs: &Runs) -> String {
     }
     let why = if setup.late_when_idle() > 0.1 {
         "The server takes too long for the timeout."
-    } else if setup.guard.kind == GuardKind::Breaker && runs.tripped_share() > 0.0 {
+    } else if setup.breaker().is_some() && runs.tripped_share() > 0.0 {
         "Tripped breakers turn requests away."
     } else if setup.server.capacity.is_some() {
         "Attempts time out in the queue, or find it full."
@@ -276,7 +242,10 @@ fn recovered(runs: &Runs, recovery: Recovery) -> Verdict {
     } else {
         String::new()
     };
-    let hanging = match runs.mean(|run| run.outcome.hanging as f64).round() as u64 {
+    let hanging = match runs
+        .mean(|run| run.outcome.hanging as f64 * f64::from(run.outcome.timeline.stands_for))
+        .round() as u64
+    {
         0 => String::new(),
         hanging => format!(
             " With no timeout, {} lost calls wait for ever.",
@@ -305,7 +274,7 @@ fn recovered(runs: &Runs, recovery: Recovery) -> Verdict {
 }
 
 /// How a stream stands when its runs end. Answers to older requests are not counted.
-fn ending(runs: &Runs) -> String {
+pub(super) fn ending(runs: &Runs) -> String {
     let queue = match runs.mean(|run| run.figures.queue).round() {
         0.0 => String::new(),
         queue => format!(", and the queue holds {}", large(queue, 2)),
@@ -315,17 +284,24 @@ fn ending(runs: &Runs) -> String {
 }
 
 /// `560 attempts a second against a capacity of 300`.
-fn load(runs: &Runs) -> String {
+pub(super) fn load(runs: &Runs) -> String {
     let offered = runs.mean(|run| run.figures.offered);
     let Some(capacity) = runs.setup.server.capacity else {
-        return format!("{} attempts a second", large(offered, 2));
+        return runs.period.rate(offered, 2, "attempts");
     };
     // Two digits are earned, but a load just over the capacity must not read as equal to it.
     let is_close = (offered / capacity - 1.0).abs() < 0.1;
-    let offered = large(offered, if is_close { 3 } else { 2 });
+    let offered = runs
+        .period
+        .rate(offered, if is_close { 3 } else { 2 }, "attempts");
+    let side = if runs.layers_spared() > 0 {
+        "at least "
+    } else {
+        ""
+    };
     format!(
-        "{offered} attempts a second against a capacity of {}",
-        large(capacity, 6)
+        "{side}{offered} against a capacity of {}",
+        runs.period.amount(capacity, 6)
     )
 }
 
@@ -337,7 +313,7 @@ pub(super) fn contrasted(Row { runs, .. }: &Row) -> String {
     let load = if runs.is_burst() {
         format!("a peak of {} retries", count(runs.peak_retries()))
     } else {
-        format!("{}× the load", digits(runs.cost(), 3))
+        format!("{}{}× the load", runs.at_least(), digits(runs.cost(), 3))
     };
     let tripped = Some(runs.tripped_share()).filter(|&share| share > 0.0);
     let tripped = tripped.map_or(String::new(), |share| {
@@ -374,6 +350,6 @@ pub(super) fn how_soon(seconds: f64) -> String {
     }
 }
 
-fn run_count(runs: &Runs) -> String {
+pub(super) fn run_count(runs: &Runs) -> String {
     counted(runs.all.len() as u64, "run", "runs")
 }
