@@ -1,29 +1,8 @@
 # shellcheck shell=bash
 # Finds or installs what the browser tests and the benchmark need.
-. scripts/lib/common.sh
+. scripts/lib/node.sh
 
-OLDEST_NODE=20.19
-NODE=22
-
-install_node() { conda_create "$1" "nodejs=$NODE"; }
-
-use_bare_node() {
-  if ! at_least node "$OLDEST_NODE" || ! has npm; then
-    if has_conda; then use_cached "node-$NODE" install_node node npm; else apt_install nodejs npm || true; fi
-    at_least node "$OLDEST_NODE" || die "install Node.js $OLDEST_NODE or later, with npm."
-    has npm || die "install npm."
-  fi
-}
-
-use_node() {
-  use_bare_node
-  # The copy is made last, so an interrupted install or a changed lock file installs again.
-  if ! cmp -s tests/package-lock.json tests/node_modules/.installed-lock; then
-    say "Installing the npm packages of tests/"
-    (cd tests && npm ci --include=dev --ignore-scripts --no-audit --no-fund)
-    cp tests/package-lock.json tests/node_modules/.installed-lock
-  fi
-}
+use_node() { use_packages tests; }
 
 find_chromium() { node --input-type=module --eval '
   import { findChromium } from "./tests/e2e/support/browser.js";

@@ -1,16 +1,79 @@
-// Starts the calculator, and says so when it cannot start or stops.
+// Starts the calculator in place of the prerendered opening screen, and says so when it cannot start or stops.
 
 // scripts/build sets this. A cache would hide edits from `trunk serve`.
 const IS_RELEASE = false;
 
-const app = /** @type {HTMLElement} */ (document.getElementById("app"));
+const CONTROLS = "button, a, summary, input, select";
 const notice = Object.assign(document.createElement("p"), { className: "notice", role: "alert" });
+
+/** @type {(id: string) => HTMLElement} */
+const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+
+/** The style sheet hides the opening screen unless this says that it is the right one. */
+function showOpeningIfPlain() {
+  document.documentElement.classList.toggle("opens-plain", !location.hash && !history.state);
+}
+
+/**
+ * Notes what is done to the opening screen while the wasm is on its way.
+ * @returns {() => void} removes that screen, and does the same to the real one, whose controls are in the same order
+ */
+function holdOpening() {
+  const opening = byId("opening");
+  /** @type {(root: Element) => HTMLInputElement[]} */
+  const controlsOf = (root) => /** @type {HTMLInputElement[]} */ ([...root.querySelectorAll(CONTROLS)]);
+  /** @type {Map<EventTarget | null, string>} */
+  const edits = new Map();
+  /** @type {Element | null} */
+  let clicked = null;
+  opening.ariaBusy = "true";
+  addEventListener("hashchange", showOpeningIfPlain);
+  addEventListener("input", noteEdit);
+  addEventListener("click", noteClick);
+
+  /** @param {Event} event */
+  function noteEdit({ target }) {
+    edits.set(target, target instanceof HTMLSelectElement ? "change" : "input");
+    opening.classList.add("outdated");
+  }
+
+  /** @param {Event} event */
+  function noteClick(event) {
+    const control = /** @type {Element} */ (event.target).closest("#opening :is(button, a)");
+    if (control) event.preventDefault();
+    clicked = control ?? clicked;
+  }
+
+  return () => {
+    removeEventListener("input", noteEdit);
+    removeEventListener("click", noteClick);
+    const [old, focused, top] = [controlsOf(opening), document.activeElement, scrollY];
+    const isRight = !location.hash && old.length > 0;
+    opening.remove();
+    byId("loading").remove();
+    if (!isRight) return;
+
+    const live = controlsOf(byId("app"));
+    old.forEach((control, index) => {
+      const [twin, edit] = [live[index], edits.get(control)];
+      if (control.matches("[open] > summary")) twin.click();
+      if (control === focused) twin.focus({ preventScroll: true });
+      if (edit) {
+        twin.value = control.value;
+        twin.dispatchEvent(new Event(edit, { bubbles: true }));
+      }
+      if (control === focused) twin.setSelectionRange?.(control.selectionStart, control.selectionEnd);
+    });
+    scrollTo({ top });
+    if (clicked) setTimeout(() => live[old.findIndex((control) => control === clicked)].click());
+  };
+}
 
 /** @param {unknown} error */
 function noticeTrap(error) {
   if (error instanceof WebAssembly.RuntimeError || (error instanceof Error && error.stack?.includes("page_bg.wasm"))) {
     notice.textContent = "The calculator hit a bug and stopped, so its figures may be wrong. Reload the page.";
-    app.before(notice);
+    byId("app").before(notice);
     notice.scrollIntoView();
   }
 }
@@ -18,13 +81,15 @@ function noticeTrap(error) {
 /** @param {string} why */
 function giveUp(why) {
   notice.textContent = `The calculator ${why}. The guide below works without it.`;
-  app.replaceWith(notice);
+  byId("app").replaceWith(notice);
 }
 
-if (globalThis.WebAssembly) {
+async function start() {
+  if (!globalThis.WebAssembly) return giveUp("needs WebAssembly, which this browser lacks or has turned off");
+  const handOver = holdOpening();
   try {
-    // Not a static import, whose failure would keep this file from running.
     await (await import("./page.js")).default();
+    handOver();
     addEventListener("error", (event) => noticeTrap(event.error));
     addEventListener("unhandledrejection", (event) => noticeTrap(event.reason));
     if (IS_RELEASE) setTimeout(() => import("./offline.js").catch(console.warn));
@@ -36,6 +101,7 @@ if (globalThis.WebAssembly) {
         : "could not be downloaded or started. Check your connection, and reload the page",
     );
   }
-} else {
-  giveUp("needs WebAssembly, which this browser lacks or has turned off");
 }
+
+showOpeningIfPlain();
+addEventListener("DOMContentLoaded", start);

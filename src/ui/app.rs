@@ -44,9 +44,11 @@ fn Planner() -> impl IntoView {
         <LinkProblems />
         <div class="planner">
             <Headline />
+            <div class="advice">
+                <Findings />
+            </div>
             <PolicyPanel />
             <div class="results">
-                <Findings />
                 <Tabs />
             </div>
         </div>

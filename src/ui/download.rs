@@ -12,6 +12,8 @@ use super::worker::Channel;
 use super::{State, lazy};
 use crate::core::job::{Job, Reply, Request};
 
+const MIDDLE_BUTTON: i16 = 1;
+
 #[derive(Clone)]
 pub enum Source {
     /// Made on the spot, so that it needs nothing but the page.
@@ -51,10 +53,19 @@ pub fn Download(
         Source::WorkerIf(.., text) => Source::Page(text),
         source => source,
     };
-    // Also before a context menu or a middle click, which follow the link without a click event.
     let refresh = move || {
         if let (Source::Page(text), Some(link), false) = (source(), link.get(), disabled.get()) {
             link.set_href(&publish(&text.run(()), &file_name.get(), url));
+        }
+    };
+    // A context menu or a middle click follows the link with no click event, so the file must be there already.
+    let before_following = move |event: ev::MouseEvent| match source() {
+        Source::Page(_) => refresh(),
+        _ => {
+            event.prevent_default();
+            if event.button() == MIDDLE_BUTTON && !disabled.get() {
+                *clicks.write() += 1;
+            }
         }
     };
     let on_click = move |event: ev::MouseEvent| match source() {
@@ -100,8 +111,8 @@ pub fn Download(
                 download=move || file_name.get()
                 aria-disabled=move || disabled.get().then_some("true")
                 on:click=on_click
-                on:contextmenu=move |_| refresh()
-                on:auxclick=move |_| refresh()
+                on:contextmenu=before_following
+                on:auxclick=before_following
             >
                 {label}
             </a>

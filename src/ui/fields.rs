@@ -168,13 +168,7 @@ fn LabelledField(fields: Memo<Vec<Field>>, field: Field) -> impl IntoView {
             (extras.picker)(field, last_key.get_untracked().unwrap_or_default())
         })
     };
-    let message = move || {
-        let field = field.read();
-        field
-            .error
-            .as_ref()
-            .map_or_else(|| field.help.clone(), ToString::to_string)
-    };
+    let message = move || field.read().message();
     view! {
         <div class="field" class:wide=is_wide class:invalid=is_invalid>
             <label for=id>{move || field.read().label.clone()}</label>

@@ -26,6 +26,7 @@ mod schedule;
 mod state;
 mod tabs;
 mod undo;
+mod ways_in;
 mod worker;
 
 use leptos::prelude::*;
@@ -34,12 +35,12 @@ use wasm_bindgen::JsCast;
 pub use app::App;
 pub use state::State;
 
-/// Replaces the loading notice of `index.html` with the calculator, and ties it to the address.
+/// Adds the calculator to `index.html`, and ties it to the address. `start.js` then removes what stood in for it.
 pub fn mount() {
     let Some(host) = document().get_element_by_id("app") else {
         return;
     };
-    host.set_text_content(None);
+
     let app = || {
         address::catch_up();
         let state = State::open(&address::fragment());

@@ -3,9 +3,10 @@
 use leptos::prelude::*;
 
 use super::fields::Fields;
-use super::{State, focus, lazy};
-use crate::core::forms::view::{self, View};
-use crate::core::forms::{Edit, picker};
+use super::ways_in::WaysIn;
+use super::{State, lazy};
+use crate::core::forms::picker;
+use crate::core::forms::view::View;
 use crate::core::job::Job;
 
 #[component]
@@ -28,12 +29,6 @@ pub fn PolicyPanel() -> impl IntoView {
             ().into_any()
         }
     };
-    let open_import = move |_| {
-        state.edit(vec![Edit::set(view::KEY, "import")]);
-        // If the box is not there yet, it takes the focus from this button when it comes.
-        focus::on("#way-in");
-        focus::on("#paste");
-    };
     view! {
         <section class="policy card" aria-labelledby="policy-title">
             <h2 id="policy-title">"Policy"</h2>
@@ -42,7 +37,7 @@ pub fn PolicyPanel() -> impl IntoView {
             </div>
             <Fields fields=fields(false) />
             {about}
-            <p class="note">"Or: " <button type="button" id="way-in" on:click=open_import>"paste your code"</button></p>
+            <WaysIn />
         </section>
     }
 }

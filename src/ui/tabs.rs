@@ -1,6 +1,7 @@
 //! The row of tabs, and the one that is open.
 
 use leptos::{ev, prelude::*};
+use web_sys::Element;
 
 use super::schedule::ScheduleTab;
 use super::{State, focus, lazy};
@@ -42,14 +43,17 @@ pub fn Tabs() -> impl IntoView {
                 aria-controls="panel"
                 aria-selected=move || (open.get() == index).to_string()
                 tabindex=move || if open.get() == index { "0" } else { "-1" }
-                on:click=move |_| select(index)
+                on:click=move |_| {
+                    select(index);
+                    request_animation_frame(reveal);
+                }
                 on:keydown=follow_keys
             >
                 {VIEWS[index].1}
             </button>
         }
     };
-    // On a phone the tabs are below the fields, but a link to one is meant to show it.
+    // A link to a tab is meant to show it.
     if state.view.get_untracked() != View::Schedule {
         request_animation_frame(reveal);
     }
@@ -63,14 +67,25 @@ pub fn Tabs() -> impl IntoView {
     }
 }
 
-fn reveal() {
+/// Brings the open tab's panel into view, which on a phone is below the policy's fields.
+pub fn reveal() {
     let height = window()
         .inner_height()
         .ok()
         .and_then(|height| height.as_f64())
         .unwrap_or(0.0);
-    let tabs = document().query_selector(".tabs").ok().flatten();
-    if let Some(tabs) = tabs.filter(|tabs| tabs.get_bounding_client_rect().top() > height / 2.0) {
-        tabs.scroll_into_view();
+    let is_out_of_view =
+        |panel: &Element| !(0.0..height / 2.0).contains(&panel.get_bounding_client_rect().top());
+    if let Some(panel) = document().get_element_by_id("panel").filter(is_out_of_view) {
+        panel.scroll_into_view();
+    }
+    // On a phone the row of tabs scrolls sideways.
+    if let Ok(Some(tab)) = document().query_selector("[role=tab][aria-selected=true]")
+        && let Some(row) = tab.parent_element()
+    {
+        row.set_scroll_left(
+            row.scroll_left() + tab.get_bounding_client_rect().left() as i32
+                - row.client_width() / 3,
+        );
     }
 }

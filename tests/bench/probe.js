@@ -40,6 +40,10 @@ export function installProbe({ field, table, unit, debounceMs }) {
   // A placeholder row has one cell, so a second cell means figures.
   new MutationObserver((_, observer) => {
     if (!document.querySelector(table)?.querySelector("td + td")) return;
+    // A frame comes only once the style sheets and blocking scripts are in.
+    requestAnimationFrame(() => (window.probe.shownAt ??= performance.now()));
+    // A prerendered table does not follow typing.
+    if (document.querySelector(table).closest("#opening")) return;
     window.probe.usableAt = performance.now();
     observer.disconnect();
   }).observe(document, EVERY_CHANGE);
@@ -105,7 +109,8 @@ export function installProbe({ field, table, unit, debounceMs }) {
   }
 
   window.probe = {
-    /** When the table first held figures, on the page's clock. */
+    /** When the table's figures were first drawn, and when it could follow typing, on the page's clock. */
+    shownAt: undefined,
     usableAt: undefined,
 
     /** @returns {Promise<Timing>} */

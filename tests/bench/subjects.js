@@ -20,6 +20,7 @@ export function plannerSubject(url) {
     probe: { field: "#field-first", table: 'table[aria-label="Schedule"]', unit: "ms", debounceMs: 0 },
     async visit(page, { retries, jitter = "none", more = "" }) {
       await page.goto(`${url}#first=1s&factor=2&cap=60s&retries=${retries}&jitter=${jitter}${more}`);
+      await page.locator("#opening").waitFor({ state: "detached" });
       const shown = `${await page.inputValue("#field-retries")}, ${await page.inputValue("#field-jitter")}`;
       if (shown !== `${retries}, ${jitter}`) throw new Error(`Asked for ${retries}, ${jitter}; the page shows ${shown}.`);
     },
@@ -55,6 +56,7 @@ export async function open(browser, subject, policy) {
   const page = await browser.newPage({ viewport: { width: 1280, height: 900 }, reducedMotion: "reduce" });
   await page.addInitScript(installProbe, subject.probe);
   await (policy ? subject.visit(page, policy) : page.goto(subject.url));
+  await page.locator("#opening").waitFor({ state: "detached" });
   if (!policy?.more) await page.locator(subject.probe.table).locator("td + td").first().waitFor();
   await page.waitForLoadState("networkidle");
   await page.waitForTimeout(2 * subject.probe.debounceMs);

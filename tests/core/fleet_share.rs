@@ -103,7 +103,7 @@ fn a_verdict_is_in_the_users_own_traffic_and_units() {
         verdict("policy=mine&retries=0&load=1M&capacity=1.25M&down_for=2min&seeds=1");
     assert_eq!(tone, Tone::Good);
     assert!(
-        ["7.9 min", "8 min"]
+        ["7 min 50 s", "8 min"]
             .iter()
             .any(|time| answer.headline.contains(time)),
         "{answer:?}"
@@ -207,7 +207,7 @@ proptest! {
     #[test]
     fn the_smallest_share_gives_the_verdict_of_the_whole_and_its_rates(link in any_heavy_stream()) {
         let runner = |simulate: &str| Runner::new(&setup(&format!("{link}&simulate={simulate}")).lengthened(140.0));
-let [share, whole] = [runner("share").thinned(1e9), runner("all")].map(|mut runner| runner.settle(1, &mut |_| {}));
+        let [share, whole] = [runner("share").thinned(1e9), runner("all")].map(|mut runner| runner.settle(1, &mut |_| {}));
 prop_assume!(share.outcome.timeline.stands_for > 1 && !share.is_borderline && !matches!(whole.fate, Fate::Unsettled(_)));
         prop_assert_eq!(discriminant(&share.fate), discriminant(&whole.fate), "{}: {:?}, {:?}", link, share.fate, whole.fate);
         let rates = |run: &Settled| [early_rate(run, |bin| bin.attempts), early_rate(run, |bin| bin.successes), run.figures.offered];

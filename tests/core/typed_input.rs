@@ -4,7 +4,7 @@ use backoff_planner::internals::schedule::Plan;
 use backoff_planner::internals::text::{duration, list, number, readable};
 use proptest::prelude::*;
 
-use crate::support::{field, reference, seeded};
+use crate::support::{assert_says, field, inputs, plan, reference, seeded};
 
 /// What the form makes of `text` in the field with this key: its value, or its message.
 fn typed(key: &str, text: &str) -> Result<Option<f64>, String> {
@@ -288,4 +288,30 @@ proptest! {
         let read = duration::seconds(&readable::typed_duration(seconds)).unwrap();
         prop_assert!((read - seconds).abs() <= seconds * 1e-15);
     }
+}
+
+#[test]
+fn a_fields_message_leads_to_something_that_it_takes() {
+    for (link, key, message) in [
+        ("factor=2s", "factor", "Leave out the unit."),
+        ("retries=∞", "retries", "type “unlimited”"),
+        ("retries=-1", "retries", "type “unlimited”"),
+        ("first=", "first", "A value is needed, such as 1s."),
+        (
+            "jitter=plus-minus&spread=1.5",
+            "spread",
+            "If you mean 1.5%, type the percent sign.",
+        ),
+        (
+            "jitter=decorrelated&factor=fast",
+            "factor",
+            "Does not apply",
+        ),
+    ] {
+        assert_says(&field(&inputs(link), key).message(), message);
+    }
+    assert_eq!(
+        plan("jitter=decorrelated&factor=fast").policy,
+        plan("jitter=decorrelated").policy
+    );
 }

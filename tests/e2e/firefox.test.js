@@ -37,6 +37,7 @@ test("the main job works in Firefox, and again offline", async (t) => {
     browser: "firefox",
     executablePath: process.env.FIREFOX,
     timeout: 120_000,
+    defaultViewport: { width: 1280, height: 900 },
     extraPrefsFirefox: {
       ...OFFLINE_PREFERENCES,
       "browser.download.folderList": 2,
@@ -62,6 +63,7 @@ test("the main job works in Firefox, and again offline", async (t) => {
 
   await page.goto(host.url);
   await shows("Gives up after 3 min 3 s of waiting.");
+  await page.waitForFunction(() => !document.querySelector("#opening"));
   await page.locator("#field-first").fill("100ms");
   await page.locator("#field-retries").fill("3");
   await shows("Gives up after 700 ms of waiting.");
@@ -74,5 +76,14 @@ test("the main job works in Firefox, and again offline", async (t) => {
   await shows("Gives up after 700 ms of waiting.");
   assert.equal(JSON.parse(await download("backoff-plan.json")).attempts, 4);
   await readsCode();
+
+  // A link's run is the same in every browser.
+  const kept = JSON.parse(await readFile(new URL("../data/links.json", import.meta.url), "utf8"));
+  const { link, results } = kept.find((one) => one.link.includes("policy=layers"));
+  await page.evaluate((fragment) => (location.hash = fragment), link);
+  await shows("Never recovers");
+  const rows = (await download("backoff-timeline.csv")).trim().split("\r\n").slice(1);
+  const sum = (column) => rows.reduce((total, row) => total + Number(row.split(",")[column]), 0);
+  assert.deepEqual([1, 2, 3, 4].map(sum), results.timeline);
   assert.deepEqual(errors, []);
 });

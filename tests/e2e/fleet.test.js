@@ -97,7 +97,6 @@ task("adds an imported policy to the stack", async (open) => {
 task("keeps the chart and the field in view together", async (open) => {
   for (const screen of [{ viewport: { width: 1280, height: 800 } }, PHONE]) {
     const planner = await open("view=fleet&seeds=1", screen);
-    await planner.unfold("The run");
     await planner.settled();
     await planner.keyIn("First seed", "2");
     await planner.settled();

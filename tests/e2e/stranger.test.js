@@ -56,6 +56,6 @@ task("learns what would fix an outage, and a colleague's link opens on that answ
 
   const colleague = await open(planner.page.url(), PHONE);
   await colleague.shows("Never recovers");
-  const { y } = await colleague.page.getByText("Never recovers").boundingBox();
+  const { y } = await colleague.page.getByText("Never recovers:").boundingBox();
   assert.ok(y > 0 && y < PHONE.viewport.height, `the verdict is at ${y} px`);
 });

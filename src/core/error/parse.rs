@@ -51,13 +51,13 @@ impl fmt::Display for ParseError {
             Self::NotDuration => f.write_str("Not a duration. Try 2, 250ms, 1.5s or 2m30s."),
             Self::NotNumber => f.write_str("Not a number. Type digits, such as 2."),
             Self::NotShare => f.write_str("Not a share. Try 0.5% or 0.005."),
-Self::NotWhole => f.write_str("Not a whole number. Leave out the decimals."),
+            Self::NotWhole => f.write_str("Not a whole number. Leave out the decimals."),
             Self::Negative => f.write_str("Cannot be negative. Leave out the minus sign."),
             Self::NotPositive => f.write_str("Must be above 0."),
             Self::ZeroCap => f.write_str(
                 "Some libraries mean no cap by 0. Leave the field empty for that, or type a duration.",
             ),
-            Self::HasUnit => f.write_str("This has no unit. Type a plain number, such as 2."),
+            Self::HasUnit => f.write_str("Leave out the unit. Type a plain number, such as 2."),
             Self::UnknownUnit(unit) => write!(f, "Unknown unit “{unit}”. Use ms, s, min, h or d."),
             Self::PartWithoutUnit => f.write_str("Each part needs its unit, as in 2m30s."),
             Self::Ambiguous(one, other) => {

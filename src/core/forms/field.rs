@@ -95,6 +95,17 @@ impl Field {
         }
     }
 
+    /// What stands under it: its error, or else its help.
+    pub fn message(&self) -> String {
+        match &self.error {
+            Some(ParseError::Missing) if !self.default.is_empty() => {
+                format!("A value is needed, such as {}.", self.default)
+            }
+            Some(error) => error.to_string(),
+            None => self.help.clone(),
+        }
+    }
+
     /// What its control shows, which for a picker is the label of what is picked.
     pub fn shown(&self) -> &str {
         match &self.control {

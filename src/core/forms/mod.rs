@@ -219,6 +219,13 @@ impl Form<'_> {
         }
     }
 
+    /// Says why a field has no effect. Whatever is typed there then stands in nobody's way.
+    pub fn disregard(&mut self, key: &str, why: &str) {
+        if let Some(field) = self.asked(key) {
+            (field.help, field.error) = (why.into(), None);
+        }
+    }
+
     /// Replaces a field's help text.
     pub fn remark(&mut self, key: &str, help: &str) {
         if let Some(field) = self.asked(key) {

@@ -85,8 +85,21 @@ pub fn report(
     blocks
 }
 
+/// The jitters' short names read badly as the subject of a sentence.
+fn in_a_sentence(name: &str) -> &str {
+    match name {
+        "None" => "“No jitter”",
+        "Full" => "“Full jitter”",
+        "Equal" => "“Equal jitter”",
+        "Decorrelated" => "“Decorrelated jitter”",
+        name => name,
+    }
+}
+
 /// All that is worked out for one policy.
 struct Figures<'a> {
+    heading: &'a str,
+    /// As a sentence has it.
     name: &'a str,
     plan: &'a Plan,
     odds: Option<Odds>,
@@ -111,7 +124,8 @@ impl<'a> Figures<'a> {
             .map(|outage| Outlast::of(policy, outage.seconds));
         progress.step();
         Self {
-            name,
+            heading: name,
+            name: in_a_sentence(name),
             plan,
             odds,
             longest_elapsed: best_known_elapsed(policy),
@@ -319,7 +333,7 @@ fn table(figures: &[Figures], questions: Questions) -> Block {
                 .collect(),
         );
     };
-    add("Figure", &|one| Some(one.name.into()));
+    add("Figure", &|one| Some(one.heading.into()));
     add("Retries", &|Figures { plan, .. }| {
         let sentence = how_many(&plan.policy, &plan.schedule);
         Some(sentence.trim_end_matches('.').into())

@@ -69,8 +69,10 @@ pub fn share(text: &str, limit: f64) -> Result<f64, ParseError> {
     let is_percent = percent.is_some() || number > limit;
     let share = if is_percent { number / 100.0 } else { number };
     if percent.is_none() && is_percent && number < 2.0 * limit {
-        let (small, large) = (readable::plain(number), readable::plain(number * 100.0));
-        return Err(ParseError::Ambiguous(small + "%", large + "%"));
+        return Err(ParseError::Rule(format!(
+            "As a fraction this is over the limit. If you mean {}%, type the percent sign.",
+            readable::plain(number)
+        )));
     }
     match within(share, limit) {
         Err(ParseError::Over(_)) => Err(ParseError::Over(readable::percent(limit))),
@@ -78,7 +80,7 @@ pub fn share(text: &str, limit: f64) -> Result<f64, ParseError> {
     }
 }
 
-pub(super) fn is_infinity(word: &str) -> bool {
+pub(crate) fn is_infinity(word: &str) -> bool {
     ["∞", "inf", "infinity", "infinite"].contains(&word.trim_start_matches('+'))
 }
 

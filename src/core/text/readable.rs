@@ -186,13 +186,35 @@ pub fn typed_duration(seconds: f64) -> String {
     }
 }
 
-/// A sampled duration, in one unit so as to show only `count` digits: `about 2.18 min`.
+/// A sampled duration that is good to about `count` digits, in the form of any other: `about 2 min 10 s`.
 pub fn about(seconds: f64, count: usize) -> String {
-    let units = [(YEAR, "years"), (DAY, "d"), (HOUR, "h"), (MINUTE, "min")];
-    match units.into_iter().find(|(unit, _)| seconds >= 2.0 * unit) {
-        Some((unit, name)) => format!("about {} {name}", large(seconds / unit, count)),
-        None => format!("about {}", duration(significant(seconds, count))),
+    const STEPS: [f64; 10] = [
+        1.0,
+        5.0,
+        10.0,
+        MINUTE,
+        5.0 * MINUTE,
+        10.0 * MINUTE,
+        HOUR,
+        3.0 * HOUR,
+        DAY,
+        10.0 * DAY,
+    ];
+    let Some(unit) = [YEAR, DAY, HOUR, MINUTE]
+        .into_iter()
+        .find(|unit| seconds >= 2.0 * unit)
+    else {
+        return format!("about {}", duration(significant(seconds, count)));
+    };
+    if unit == YEAR {
+        return format!("about {} years", large(seconds / YEAR, count));
     }
+    let last_digit = unit * libm::exp10(libm::log10(seconds / unit).floor() + 1.0 - count as f64);
+    let step = STEPS
+        .into_iter()
+        .find(|&step| step >= 0.8 * last_digit)
+        .unwrap_or(last_digit);
+    format!("about {}", duration((seconds / step).round() * step))
 }
 
 /// The least of 1, 2 or 5 times a power of ten that is at least `least`.

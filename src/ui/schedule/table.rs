@@ -12,6 +12,8 @@ use crate::ui::State;
 const ROW_REM: f64 = 2.0;
 /// More than fit in the table's box, so that a little scrolling shows no gap.
 const ROWS_DRAWN: usize = 18;
+/// A table of up to so many is shown whole, with no box to scroll.
+const SHORT: usize = 30;
 const ROWS_ABOVE: usize = 2;
 /// Paper cannot scroll, so it gets more.
 const ROWS_PRINTED: usize = 500;
@@ -31,7 +33,7 @@ pub fn ScheduleTable(more_columns: MoreColumns) -> impl IntoView {
     on_cleanup(move || listeners.into_iter().for_each(WindowListenerHandle::remove));
     let drawn = Memo::new(move |_| {
         let count = row_count.get();
-        if is_printing.get() {
+        if is_printing.get() || count <= SHORT {
             return 0..count.min(ROWS_PRINTED);
         }
         let start = top_row
@@ -69,7 +71,14 @@ pub fn ScheduleTable(more_columns: MoreColumns) -> impl IntoView {
         _ => plan.with(|plan| table_note(&plan.policy, &plan.schedule)),
     };
     view! {
-        <div class="scroller schedule" role="region" aria-label="Table of waits" tabindex="0" on:scroll=on_scroll>
+        <div
+            class="scroller schedule"
+            class:short=move || row_count.get() <= SHORT
+            role="region"
+            aria-label="Table of waits"
+            tabindex="0"
+            on:scroll=on_scroll
+        >
             <div
                 style:padding-top=move || spacer(drawn.get().start)
                 style:padding-bottom=move || spacer(row_count.get() - drawn.get().end)

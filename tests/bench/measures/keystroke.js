@@ -47,18 +47,18 @@ function lengthRows(short, long) {
   ];
 }
 
-/** @type {(theirs: Result, ours: Result) => import("../report.js").Row[]} */
-function peerRows(theirs, ours) {
-  const ratio = "  over ours with no jitter";
+/** @type {(theirs: Result, all: Result[]) => import("../report.js").Row[]} the first of ours has no jitter */
+function peerRows(theirs, all) {
   const { debounceMs } = theirs.subject.probe;
+  const over = (ours) => `  over ours, jitter ${ours.policy.jitter}`;
   const rows = [
     { label: describe(theirs), value: theirs.totalMs, unit: "ms" },
-    { label: ratio, value: theirs.totalMs / ours.totalMs, unit: "x", target: { atLeast: 15 } },
+    ...all.map((ours) => ({ label: over(ours), value: theirs.totalMs / ours.totalMs, unit: "x", target: { atLeast: 15 } })),
   ];
   if (debounceMs > 0) {
     rows.push(
       { label: `${describe(theirs)}, without its ${debounceMs} ms debounce`, value: theirs.workMs, unit: "ms" },
-      { label: ratio, value: theirs.workMs / ours.totalMs, unit: "x" },
+      { label: over(all[0]), value: theirs.workMs / all[0].totalMs, unit: "x" },
     );
   }
   return rows;
@@ -89,7 +89,7 @@ export async function keystroke({ browser, planner, peer, options }) {
 
   const ours = (jitter) => results.filter(({ policy }) => policy.jitter === jitter);
   const rows = JITTERS.flatMap((jitter) => lengthRows(...ours(jitter)));
-  if (peer) rows.push(...peerRows(results.at(-1), ours("none")[0]));
+  if (peer) rows.push(...peerRows(results.at(-1), JITTERS.map((jitter) => ours(jitter)[0])));
   rows.push(...(await otherTabRows(browser, planner, ours("none")[0], options.samples)));
   return {
     title: "Keystroke to updated table and chart",

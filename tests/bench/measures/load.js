@@ -52,7 +52,7 @@ function totalRows(label, files, target) {
 export async function load({ browser, planner, peer, options }) {
   const first = await fetchedUntilUsable(browser, planner);
   const rows = [
-    ...totalRows(`${planner.name}, first load`, first, { atMost: 240 }),
+    ...totalRows(`${planner.name}, first load`, first, { atMost: 190 }),
     ...totalRows(`${planner.name}, the rest of the build, fetched afterwards`, await restOfBuild(options.dist, first)),
   ];
   if (peer) rows.push(...totalRows(`${peer.name}, first load`, await fetchedUntilUsable(browser, peer)));

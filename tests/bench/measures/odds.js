@@ -35,7 +35,7 @@ export async function odds(run) {
       const ms = await medianOf(run, { retries, jitter }, (page) => page.evaluate(() => window.probe.timeReport(".figures")));
       rows.push({ label: `Jitter ${jitter}, ${retries.toLocaleString("en")} retries`, value: ms, unit: "ms" });
       if (previous) rows.push({ label: "  over a tenth of the retries", value: ms / previous, unit: "x", target: { atMost: 10 } });
-      else if (peerMs) rows.push({ label: "  over the peer's table", value: ms / peerMs, unit: "x", target: { atMost: 1 } });
+      else if (peerMs) rows.push({ label: "  over the peer's table", value: ms / peerMs, unit: "x", target: { atMost: jitter === "decorrelated" ? 0.5 : 1 } });
       previous = ms;
     }
   }

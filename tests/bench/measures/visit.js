@@ -2,7 +2,7 @@ import { installProbe } from "../probe.js";
 import { throughSlowLink } from "../slow-link.js";
 import { median } from "../statistics.js";
 
-/** @typedef {{first: number, repeat: number}} Visits milliseconds to a usable table */
+/** @typedef {{shown: number, first: number, repeat: number}} Visits milliseconds to the first figures, and to a table that follows typing */
 
 const LINK = { roundTripMs: 150, bitsPerSecond: 1_600_000 };
 const ROUNDS = 7;
@@ -23,6 +23,7 @@ async function visitTwice(browser, subject) {
     await context.addInitScript(installProbe, subject.probe);
     const page = await context.newPage();
     const first = await timeToTable(page, link.url);
+    const shown = await (await page.waitForFunction(() => window.probe.shownAt)).jsonValue();
     await page.waitForLoadState("networkidle");
     await page.evaluate(async () => void ((await navigator.serviceWorker.getRegistration()) && (await navigator.serviceWorker.ready)));
     await page.close();
@@ -32,7 +33,7 @@ async function visitTwice(browser, subject) {
     const session = await context.newCDPSession(later);
     await session.send("ServiceWorker.enable");
     await session.send("ServiceWorker.stopAllWorkers");
-    return { first, repeat: await timeToTable(later, link.url) };
+    return { shown, first, repeat: await timeToTable(later, link.url) };
   } finally {
     await context.close();
     link.close();
@@ -48,17 +49,20 @@ export async function visit({ browser, planner, peer }) {
     for (const [index, subject] of subjects.entries()) samples[index].push(await visitTwice(browser, subject));
   }
   const times = samples.map((visits) => ({
+    shown: median(visits.map(({ shown }) => shown)),
     first: median(visits.map(({ first }) => first)),
     repeat: median(visits.map(({ repeat }) => repeat)),
   }));
   const rows = subjects.flatMap(({ name }, index) => [
+    { label: `${name}, first visit, to the opening answer`, value: times[index].shown, unit: "ms" },
     { label: `${name}, first visit`, value: times[index].first, unit: "ms" },
     { label: `${name}, repeat visit`, value: times[index].repeat, unit: "ms" },
   ]);
   if (peer) {
     const [ours, theirs] = times;
     rows.push(
-      { label: "First visit, over the peer's", value: ours.first / theirs.first, unit: "x", target: { atMost: 2 } },
+      { label: "The opening answer, over the peer's", value: ours.shown / theirs.shown, unit: "x", target: { atMost: 0.6 } },
+      { label: "First visit, over the peer's", value: ours.first / theirs.first, unit: "x", target: { atMost: 1.6 } },
       { label: "The peer's first visit, over the repeat visit", value: theirs.first / ours.repeat, unit: "x", target: { atLeast: 3 } },
     );
   }
@@ -66,7 +70,7 @@ export async function visit({ browser, planner, peer }) {
     title: "A visit on a slow connection, to a usable table",
     rows,
     notes: [
-      `Medians of ${ROUNDS}, through a proxy that adds ${LINK.roundTripMs} ms to each request and shares ${LINK.bitsPerSecond / 1e6} Mbit/s among them, with gzip.`,
+      `Medians of ${ROUNDS}, through a proxy that adds ${LINK.roundTripMs} ms to each request and shares ${LINK.bitsPerSecond / 1e6} Mbit/s among them. It gzips both pages alike.`,
       "A repeat visit is a new tab of the same profile. What it may reuse depends on the server's cache headers, unless a service worker answers.",
     ],
   };

@@ -18,13 +18,13 @@ after(() => Promise.all([browser.close(), site.close()]));
 
 /**
  * A test that is handed `open(fragment, contextOptions)`, and fails on any error that it does not tolerate.
- * The option `extras` is a route handler for the download of the page's lazy part.
+ * The options `extras` and `wasm` are route handlers for the downloads of the page's lazy part and of its first one.
  */
 export function task(name, body, { tolerates } = {}) {
   test(name, async () => {
     const contexts = [];
     const errors = [];
-    const open = async (fragment = "", { extras, ...options } = {}) => {
+    const open = async (fragment = "", { extras, wasm, ...options } = {}) => {
       const context = await browser.newContext({
         viewport: { width: 1280, height: 900 },
         permissions: ["clipboard-read", "clipboard-write"],
@@ -37,9 +37,13 @@ export function task(name, body, { tolerates } = {}) {
       page.setDefaultTimeout(PATIENCE_MS);
       page.on("pageerror", (error) => errors.push(error.message));
       if (extras) await page.route("**/split_extras.wasm", extras);
-      await page.goto(new URL(fragment.includes("://") ? fragment : `#${fragment}`, site.url).href);
+      if (wasm) await page.route("**/page_bg.wasm", wasm);
+      const { href } = new URL(fragment.includes("://") ? fragment : `#${fragment}`, site.url);
+      await page.goto(href, { waitUntil: wasm ? "domcontentloaded" : "load" });
       const planner = new Planner(page);
-      if (options.javaScriptEnabled !== false) await planner.answer.or(extras ? planner.pending : planner.answer).first().waitFor();
+      if (wasm || options.javaScriptEnabled === false) return planner;
+      await planner.started();
+      await planner.answer.or(extras ? planner.pending : planner.answer).first().waitFor();
       return planner;
     };
     try {
@@ -63,6 +67,11 @@ export class Planner {
     this.chart = page.getByRole("img", { name: /Arrow keys/ }).first();
     this.guide = page.getByRole("article", { name: "Guide" });
     this.pasteBox = this.field("Paste code or a config");
+  }
+
+  /** Waits until the wasm has taken over from the prerendered screen. */
+  async started() {
+    await this.page.locator("#opening").waitFor({ state: "detached" });
   }
 
   field(label) {

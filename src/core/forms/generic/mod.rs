@@ -162,6 +162,9 @@ fn counts_attempts(form: &Form) -> bool {
 fn read_count(form: &mut Form, listed: Option<usize>) -> Option<u32> {
     let count = |text: &str, most: u32| match tidy(text).as_str() {
         UNLIMITED | "forever" => Ok(None),
+        word if word == "-1" || number::is_infinity(word) => Err(ParseError::rule(
+            "For no limit, type “unlimited”. Otherwise type a count, such as 8.",
+        )),
         _ => number::count(text, most).map(Some),
     };
     let (key, retries) = if counts_attempts(form) {

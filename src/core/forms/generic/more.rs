@@ -90,7 +90,7 @@ pub(super) fn read_growth(form: &mut Form, factor: f64, is_decorrelated: bool) -
     );
     if is_decorrelated {
         let why = "Does not apply: decorrelated jitter grows from the previous wait.";
-        form.remark("factor", why);
+        form.disregard("factor", why);
         form.remark("growth", why);
         return if growth == GrowthKind::Constant {
             Growth::Constant
@@ -99,7 +99,7 @@ pub(super) fn read_growth(form: &mut Form, factor: f64, is_decorrelated: bool) -
         };
     }
     if growth != GrowthKind::Exponential {
-        form.remark(
+        form.disregard(
             "factor",
             "Does not apply: the growth under More options is not exponential.",
         );
@@ -131,7 +131,7 @@ pub(super) fn read_growth(form: &mut Form, factor: f64, is_decorrelated: bool) -
             }
         }
         GrowthKind::List => {
-            form.remark(
+            form.disregard(
                 "first",
                 "Does not apply: the list under More options gives every delay.",
             );

@@ -9,6 +9,8 @@ use crate::core::text::readable::duration;
 
 /// Past so many times the requests, attempts would flatten every other line.
 const TALL: f64 = 12.0;
+/// The axis goes so many times as high as the lines, so that the outage's label covers none of them.
+const ROOM_FOR_A_LABEL: f64 = 1.25;
 const LONGEST_IN_TITLE: usize = 45;
 
 /// The load and the successes. Its title ends in the verdict's first words, since it is often seen alone.
@@ -141,8 +143,18 @@ fn chart(runs: &Runs, title: &str, y: Axis, series: Vec<Series>) -> Chart {
     let in_view = runs.setup.outage.filter(|outage| outage.start < length);
     let outage =
         in_view.map(|outage| Mark::stretch("Outage".into(), outage.start, outage.end.min(length)));
+    let top = series
+        .iter()
+        .flat_map(|series| &series.points)
+        .map(|point| point.max)
+        .fold(y.reach, f64::max);
+    let reach = if outage.is_some() {
+        ROOM_FOR_A_LABEL * top
+    } else {
+        y.reach
+    };
     Chart {
         marks: Vec::from_iter(outage),
-        ..over_time(title, y, series)
+        ..over_time(title, Axis { reach, ..y }, series)
     }
 }

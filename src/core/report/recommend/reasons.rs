@@ -15,6 +15,7 @@ use crate::core::text::readable::{self, digits, duration, duration_range, percen
 
 /// The search does not try every value, so it cannot call a fault forced.
 const NOT_AVOIDED: &str = "The search, which tries mostly round numbers, found no way around that but a worse fault or a time limit.";
+const UNSTEADY: &str = "The delay follows the library’s own curve, with no steady factor. No doubling delay was found that does as well.";
 /// The most waits that are looked at.
 const MOST_ROWS: u64 = 1000;
 
@@ -75,10 +76,10 @@ pub(super) fn of(problem: &Problem, one: &Recommended) -> Vec<(String, String)> 
         ]),
         (Waits::Curve(_), [first, later @ ..]) => {
             reasons.push(("First wait", opening(problem, first, later.first())));
-reasons.extend(growth(one, &rows).map(|why| ("Growth", why)));
+            reasons.extend(growth(one, &rows).map(|why| ("Growth", why)));
             reasons.extend(cap(&own, later.last().unwrap_or(first)).map(|why| ("Cap", why)));
             reasons.push(("Jitter", jitter_of_curve(&own, &rows)));
-}
+        }
     }
     reasons.extend(
         one.policy
@@ -212,9 +213,9 @@ fn growth(one: &Recommended, rows: &[Row]) -> Option<String> {
     // A library rounds short delays, so only a clear change counts.
     let is_steady = pairs.all(|pair| pair[1].capped || (ratio(pair) / factor - 1.0).abs() < 0.1);
     Some(match factor {
-_ if pair[1].capped && factor < 2.0 => return None,
-_ if !is_steady => "The delay follows the library’s own curve, with no steady factor. No doubling delay was found that does as well.".into(),
-2.0 => "The delay doubles, which eases off a struggling server without leaving long gaps."
+        _ if pair[1].capped && factor < 2.0 => return None,
+        _ if !is_steady => UNSTEADY.into(),
+        2.0 => "The delay doubles, which eases off a struggling server without leaving long gaps."
             .into(),
         1.0 => format!("The delay does not grow. {NOT_AVOIDED}"),
         _ if one.concessions.steep => format!(

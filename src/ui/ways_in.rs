@@ -1,0 +1,62 @@
+//! The ways to start other than by typing a policy.
+
+use leptos::{ev, prelude::*};
+use web_sys::Element;
+
+use super::{State, focus, tabs};
+use crate::core::forms::{Edit, view};
+
+/// It looks sound, and its review has much to say.
+const EXAMPLE: &str = "def get_order(url):
+    for attempt in range(10):
+        try:
+            return requests.get(url).json()
+        except Exception:
+            time.sleep(2 ** attempt)
+";
+
+#[component]
+pub fn WaysIn() -> impl IntoView {
+    let state = expect_context::<State>();
+    let open = move |tab: &str, pasted: Option<&str>| {
+        if let Some(text) = pasted {
+            state.pasted.set(text.into());
+        }
+        state.edit(vec![Edit::set(view::KEY, tab)]);
+        request_animation_frame(tabs::reveal);
+    };
+    let listener = window_event_listener(ev::paste, move |event| {
+        let field = event_target::<Element>(&event).closest("input, textarea");
+        let text = event
+            .clipboard_data()
+            .and_then(|data| data.get_data("text/plain").ok());
+        if let (Ok(None), Some(text)) = (field, text.filter(|text| !text.trim().is_empty())) {
+            open("import", Some(&text));
+        }
+    });
+    on_cleanup(move || listener.remove());
+
+    let button = move |id: &'static str,
+                       label: &'static str,
+                       tab: &'static str,
+                       example: Option<&'static str>| {
+        let follow = move |_| {
+            // An example must not cost the user what they pasted.
+            let is_empty = state.pasted.read_untracked().text.trim().is_empty();
+            open(tab, example.filter(|_| is_empty));
+            // If the box is not there yet, it takes the focus from this button when it comes.
+            focus::on(&format!("#{id}"));
+            if id == "way-in" {
+                focus::on("#paste");
+            }
+        };
+        view! { <button type="button" id=id on:click=follow>{label}</button> }
+    };
+    view! {
+        <p class="note ways-in">
+            "Or: " {button("way-in", "paste your code", "import", None)}
+            " · " {button("way-to-recommend", "get a recommendation", "recommend", None)}
+            " · " {button("way-to-example", "see an example", "import", Some(EXAMPLE))}
+        </p>
+    }
+}
