@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 
+use super::live::{self, or_nothing};
 use super::{State, lazy};
 use crate::core::analysis::findings::{self, Finding, Severity};
 use crate::core::job::Job;
@@ -16,8 +17,8 @@ pub fn Headline() -> impl IntoView {
     };
     view! {
         <div class="headline stack" role="status">
-            <div class:withheld=move || state.is_stale()>{answer}</div>
-            <div class="obstacle">{move || state.obstacle.get().map(sentences)}</div>
+            <div class:withheld=live::flag(move || state.is_stale())>{live::part(answer)}</div>
+            <div class="obstacle">{live::part(move || or_nothing(state.obstacle.get().map(sentences)))}</div>
         </div>
     }
 }
@@ -32,17 +33,17 @@ pub fn sentences(answer: Answer) -> impl IntoView {
 #[component]
 pub fn LinkProblems() -> impl IntoView {
     let problems = expect_context::<State>().link_problems;
-    move || {
+    live::part(move || {
         let text = problems.read().join(" ");
-        (!text.is_empty()).then(|| {
+        or_nothing((!text.is_empty()).then(|| {
             view! {
                 <div class="notice" role="alert">
                     <p>{text}</p>
                     <button type="button" on:click=move |_| problems.set(Vec::new())>"Dismiss"</button>
                 </div>
             }
-        })
-    }
+        }))
+    })
 }
 
 pub fn findings_of(state: State) -> Vec<Finding> {
@@ -72,13 +73,13 @@ pub fn Findings() -> impl IntoView {
             view! { <li class:info=is_info>{finding.message()}</li> }
         };
         let items: Vec<_> = findings.read().iter().map(item).collect();
-        (!items.is_empty()).then(|| {
+        or_nothing((!items.is_empty()).then(|| {
             view! {
                 <ul class="findings" class:withheld=state.is_stale() aria-label="Findings">
                     {items}
                 </ul>
             }
-        })
+        }))
     };
     let buttons = move || {
         if has_advice.get() {
@@ -87,5 +88,5 @@ pub fn Findings() -> impl IntoView {
             ().into_any()
         }
     };
-    (items, buttons)
+    (live::part(items), live::part(buttons))
 }

@@ -4,6 +4,7 @@ use leptos::prelude::*;
 
 use super::answer::{Findings, Headline, LinkProblems};
 use super::clipboard::CopyButton;
+use super::live;
 use super::policy::PolicyPanel;
 use super::tabs::Tabs;
 use super::{State, address, lazy};
@@ -13,13 +14,13 @@ pub fn App(state: State) -> impl IntoView {
     provide_context(state);
     // Any figures shown before the link is opened would be those of another policy.
     let is_waiting = Memo::new(move |_| state.waiting_link.read().is_some());
-    move || {
+    live::part(move || {
         if is_waiting.get() {
             waiting()
         } else {
             Planner().into_any()
         }
-    }
+    })
 }
 
 fn waiting() -> AnyView {
@@ -40,7 +41,7 @@ fn Planner() -> impl IntoView {
         <div class="share">
             <CopyButton label="Copy link" text=move || address::of(&state.inputs.read_untracked()) />
         </div>
-        {undo}
+        {live::part(undo)}
         <LinkProblems />
         <div class="planner">
             <Headline />

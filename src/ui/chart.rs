@@ -6,6 +6,7 @@ use leptos::{ev, html, prelude::*};
 
 use super::download::{Download, Source};
 use super::extras::Extras;
+use super::live;
 
 use crate::core::report::chart::{Chart, Drawing, Frame, Series, Shape, Tick, VIEW_BOX};
 use crate::core::text::readable;
@@ -59,16 +60,16 @@ pub fn ChartView(chart: Memo<Chart>) -> impl IntoView {
     view! {
         <figure class="chart">
             <figcaption>
-                <span class="chart-title">{move || chart.read().title.clone()}</span>
-                <span class="legend">{move || chart.read().series.iter().map(key).collect_view()}</span>
+                <span class="chart-title">{live::text(move || chart.read().title.clone())}</span>
+                <span class="legend">{live::part(move || chart.read().series.iter().map(key).collect_view())}</span>
             </figcaption>
-            <p class="axis-label">{move || chart.read().y.caption()}</p>
+            <p class="axis-label">{live::text(move || chart.read().y.caption())}</p>
             <div
                 class="plot"
                 node_ref=area
                 role="img"
                 tabindex="0"
-                aria-label=move || format!("{}. Arrow keys read out the values.", chart.read().title)
+                aria-label=live::text(move || format!("{}. Arrow keys read out the values.", chart.read().title))
                 on:pointermove=follow_pointer
                 on:pointerdown=follow_pointer
                 on:pointerleave=move |_| stop.set(None)
@@ -76,10 +77,10 @@ pub fn ChartView(chart: Memo<Chart>) -> impl IntoView {
                 on:blur=move |_| stop.set(None)
                 on:keydown=follow_keys
             >
-                <svg aria-hidden="true">{move || picture(&drawing.read())} {cursor}</svg>
+                <svg aria-hidden="true">{live::part(move || picture(&drawing.read()))} {live::part(move || live::or_nothing(cursor()))}</svg>
             </div>
-            <p class="axis-label across">{move || chart.read().x.caption()}</p>
-            <p class="readout" aria-live="polite">{readout}</p>
+            <p class="axis-label across">{live::text(move || chart.read().x.caption())}</p>
+            <p class="readout" aria-live="polite">{live::text(readout)}</p>
             {save_links(Arc::new(move |extras, file_name| (extras.save_chart)(chart, file_name)))}
         </figure>
     }

@@ -5,6 +5,8 @@ use std::time::Duration;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
+use super::live;
+
 const SHOWN_FOR: Duration = Duration::from_millis(2500);
 
 /// `text` is asked for at the click, and gives `None` if there is nothing right to copy.
@@ -38,8 +40,8 @@ pub fn CopyButton(
     };
     view! {
         <span class="with-status">
-            <button type="button" disabled=disabled on:click=copy>{label}</button>
-            <span role="status">{outcome}</span>
+            <button type="button" disabled=live::flag(move || disabled.get()) on:click=copy>{label}</button>
+            <span role="status">{live::text(move || outcome.get().into())}</span>
         </span>
     }
 }

@@ -8,6 +8,7 @@ use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{Blob, BlobPropertyBag, HtmlAnchorElement, Url};
 
 use super::extras::Extras;
+use super::live;
 use super::worker::Channel;
 use super::{State, lazy};
 use crate::core::job::{Job, Reply, Request};
@@ -106,17 +107,17 @@ pub fn Download(
             <a
                 class="button"
                 node_ref=link
-                role=move || disabled.get().then_some("link")
-                href=move || (!disabled.get()).then(|| file_name.get())
-                download=move || file_name.get()
-                aria-disabled=move || disabled.get().then_some("true")
+                role=live::optional(move || disabled.get().then(|| "link".into()))
+                href=live::optional(move || (!disabled.get()).then(|| file_name.get()))
+                download=live::text(move || file_name.get())
+                aria-disabled=live::optional(move || disabled.get().then(|| "true".into()))
                 on:click=on_click
                 on:contextmenu=before_following
                 on:auxclick=before_following
             >
                 {label}
             </a>
-            <span role="status">{status}</span>
+            <span role="status">{live::part(status)}</span>
         </span>
     }
 }

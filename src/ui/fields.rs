@@ -4,6 +4,7 @@ use leptos::{ev, prelude::*};
 use wasm_bindgen::JsValue;
 use web_sys::HtmlInputElement;
 
+use super::live;
 use super::{State, lazy};
 use crate::core::forms::{Choice, Control, Field, Section};
 
@@ -60,11 +61,11 @@ fn FieldSection(fields: Memo<Vec<Field>>, section: Section) -> impl IntoView {
         let badge = move || {
             Some(changed())
                 .filter(|&count| count > 0)
-                .map(|count| format!(" · {count} set"))
+                .map_or(String::new(), |count| format!(" · {count} set"))
         };
         view! {
-            <details open=open>
-                <summary>{title.into_owned()} <span class="muted">{badge}</span></summary>
+            <details open=live::flag(move || open.get())>
+                <summary>{title.into_owned()} <span class="muted">{live::text(badge)}</span></summary>
                 {grid}
             </details>
         }
@@ -128,7 +129,7 @@ fn LabelledField(fields: Memo<Vec<Field>>, field: Field) -> impl IntoView {
         <{..}
             id=id.clone()
             aria-describedby=message_id.clone()
-            aria-invalid=move || is_invalid().then_some("true")
+            aria-invalid=live::optional(move || is_invalid().then(|| "true".into()))
         />
     };
     let typing = view! {
@@ -136,7 +137,7 @@ fn LabelledField(fields: Memo<Vec<Field>>, field: Field) -> impl IntoView {
             autocomplete="off"
             autocapitalize="off"
             spellcheck="false"
-            placeholder=move || field.read().placeholder
+            placeholder=live::text(move || field.read().placeholder.into())
             prop:value=move || JsValue::from(field.read().shown())
             on:input=edit
         />
@@ -156,7 +157,7 @@ fn LabelledField(fields: Memo<Vec<Field>>, field: Field) -> impl IntoView {
         .into_any(),
         Control::Lines => view! { <textarea rows="3" {..common} {..typing}></textarea> }.into_any(),
         Control::Select(_) => {
-            view! { <select {..common} on:change=edit>{move || options(&field.read())}</select> }
+            view! { <select {..common} on:change=edit>{live::part(move || options(&field.read()))}</select> }
                 .into_any()
         }
     };
@@ -170,11 +171,11 @@ fn LabelledField(fields: Memo<Vec<Field>>, field: Field) -> impl IntoView {
     };
     let message = move || field.read().message();
     view! {
-        <div class="field" class:wide=is_wide class:invalid=is_invalid>
-            <label for=id>{move || field.read().label.clone()}</label>
+        <div class="field" class:wide=is_wide class:invalid=live::flag(is_invalid)>
+            <label for=id>{live::text(move || field.read().label.clone())}</label>
             {control}
-            {list}
-            <p id=message_id class="message">{message}</p>
+            {live::part(list)}
+            <p id=message_id class="message">{live::text(message)}</p>
         </div>
     }
 }

@@ -7,6 +7,7 @@ use std::cell::Cell;
 use leptos::prelude::*;
 
 use super::extras::{EXTRAS, Extras};
+use super::live;
 
 #[derive(Clone, Copy)]
 enum Status {
@@ -49,7 +50,7 @@ pub fn view(show: impl Fn(&'static Extras) -> AnyView + Send + 'static) -> AnyVi
 
 // Not generic, so that each use does not add a copy of the rendering code.
 fn boxed_view(show: Box<dyn Fn(&'static Extras) -> AnyView + Send>) -> AnyView {
-    (move || need().map_or_else(notice, &show)).into_any()
+    live::part(move || need().map_or_else(notice, &show)).into_any()
 }
 
 /// Says that the extras are on their way, or that they failed to come. Reactive.

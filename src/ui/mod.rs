@@ -17,6 +17,7 @@ mod focus;
 mod import;
 mod layers;
 mod lazy;
+mod live;
 mod picker;
 mod picture;
 mod policy;

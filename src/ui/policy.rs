@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 
 use super::fields::Fields;
+use super::live;
 use super::ways_in::WaysIn;
 use super::{State, lazy};
 use crate::core::forms::picker;
@@ -36,7 +37,7 @@ pub fn PolicyPanel() -> impl IntoView {
                 <Fields fields=fields(true) />
             </div>
             <Fields fields=fields(false) />
-            {about}
+            {live::part(about)}
             <WaysIn />
         </section>
     }

@@ -3,6 +3,7 @@
 use leptos::{ev, prelude::*};
 use web_sys::Element;
 
+use super::live;
 use super::schedule::ScheduleTab;
 use super::{State, focus, lazy};
 use crate::core::forms::view::{self, VIEWS, View};
@@ -41,8 +42,8 @@ pub fn Tabs() -> impl IntoView {
                 role="tab"
                 id=id(index)
                 aria-controls="panel"
-                aria-selected=move || (open.get() == index).to_string()
-                tabindex=move || if open.get() == index { "0" } else { "-1" }
+                aria-selected=live::text(move || (open.get() == index).to_string())
+                tabindex=live::text(move || if open.get() == index { "0" } else { "-1" }.into())
                 on:click=move |_| {
                     select(index);
                     request_animation_frame(reveal);
@@ -63,7 +64,7 @@ pub fn Tabs() -> impl IntoView {
     };
     view! {
         <div class="tabs" role="tablist" aria-label="Views">{(0..VIEWS.len()).map(tab).collect_view()}</div>
-        <div id="panel" role="tabpanel" aria-labelledby=move || id(open.get())>{panel}</div>
+        <div id="panel" role="tabpanel" aria-labelledby=live::text(move || id(open.get()))>{live::part(panel)}</div>
     }
 }
 

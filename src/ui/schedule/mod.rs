@@ -17,6 +17,7 @@ use crate::core::forms::questions::START_KEY;
 use crate::core::job::Job;
 use crate::core::report;
 use crate::core::report::markdown;
+use crate::ui::live;
 use publish::MoreColumns;
 use table::ScheduleTable;
 
@@ -27,11 +28,12 @@ pub fn ScheduleTab() -> impl IntoView {
     let chart =
         Memo::new(move |_| plan.with(|plan| report::schedule::chart(&plan.policy, &plan.schedule)));
     let disabled = Signal::derive(move || state.is_stale() || state.questions.read().is_err());
-    let elsewhere = move || {
-        let why = state.questions.get().err()?;
-        Some(
-            view! { <p class="note">"Downloads wait for a field on another tab.  " {why.headline}</p> },
-        )
+    let elsewhere = move || match &*state.questions.read() {
+        Err(why) => format!(
+            "Downloads wait for a field on another tab. {}",
+            why.headline
+        ),
+        Ok(_) => String::new(),
     };
     let has_odds = Memo::new(move |_| {
         plan.read()
@@ -74,15 +76,15 @@ pub fn ScheduleTab() -> impl IntoView {
         ),
     ];
     view! {
-        <div class="card" class:stale=move || state.is_stale()>
+        <div class="card" class:stale=live::flag(move || state.is_stale())>
             <ChartView chart />
-            {move || has_odds.get().then(|| lazy::view(|extras| (extras.report)(Job::Odds)))}
+            {live::part(move || live::or_nothing(has_odds.get().then(|| lazy::view(|extras| (extras.report)(Job::Odds)))))}
             <div class="toolbar">
                 <Download label="Download CSV" file_name=csv_name source=csv disabled />
                 <Download label="Download JSON" file_name="backoff-plan.json" source=Source::Worker(Job::Json) disabled />
                 <CopyButton label="Copy Markdown" text=markdown disabled />
             </div>
-            {elsewhere}
+            <p class="note">{live::text(elsewhere)}</p>
             <ScheduleTable more_columns />
             {folds}
         </div>
@@ -104,9 +106,9 @@ fn fold(
     let is_open = Memo::new(move |was_open| was_open == Some(&true) || is_needed.get());
     let open = move |_| was_opened.maybe_update(|opened| !std::mem::replace(opened, true));
     view! {
-        <details open=is_open on:toggle=open>
+        <details open=live::flag(move || is_open.get()) on:toggle=open>
             <summary>{title}</summary>
-            {content}
+            {live::part(content)}
         </details>
     }
     .into_any()

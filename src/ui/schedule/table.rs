@@ -7,6 +7,7 @@ use crate::core::report::schedule::{Columns, table_note};
 use crate::core::schedule::Row;
 use crate::core::text::readable;
 use crate::ui::State;
+use crate::ui::live;
 
 /// The height of a row in `style/table.css`.
 const ROW_REM: f64 = 2.0;
@@ -73,28 +74,28 @@ pub fn ScheduleTable(more_columns: MoreColumns) -> impl IntoView {
     view! {
         <div
             class="scroller schedule"
-            class:short=move || row_count.get() <= SHORT
+            class:short=live::flag(move || row_count.get() <= SHORT)
             role="region"
             aria-label="Table of waits"
             tabindex="0"
             on:scroll=on_scroll
         >
             <div
-                style:padding-top=move || spacer(drawn.get().start)
-                style:padding-bottom=move || spacer(row_count.get() - drawn.get().end)
+                style:padding-top=live::text(move || spacer(drawn.get().start))
+                style:padding-bottom=live::text(move || spacer(row_count.get() - drawn.get().end))
             >
-                <table aria-label="Schedule" aria-rowcount=move || (row_count.get() + 1).to_string()>
+                <table aria-label="Schedule" aria-rowcount=live::text(move || (row_count.get() + 1).to_string())>
                     <thead>
                         <tr aria-rowindex="1">
                             <th scope="col">"Retry"</th>
-                            {headings}
+                            {live::part(headings)}
                         </tr>
                     </thead>
-                    <tbody>{rows}</tbody>
+                    <tbody>{live::part(rows)}</tbody>
                 </table>
             </div>
         </div>
-        <p class="note">{note}</p>
+        <p class="note">{live::text(move || note().unwrap_or_default())}</p>
     }
 }
 
