@@ -54,8 +54,12 @@ pub fn parse(decimal: &str) -> Option<f64> {
 
 /// `value` to so many significant digits.
 pub fn significant(value: f64, digits: usize) -> f64 {
-    let rounded =
-        leading_digits(value, digits).and_then(|(whole, power)| parse(&format!("{whole}e{power}")));
+    let rounded = leading_digits(value, digits).and_then(|(whole, power)| match power {
+        // Both figures are exact here, so the one operation rounds as parsing would.
+        -22..0 => Some(whole as f64 / ten_to(-power)),
+        0..=22 => Some(whole as f64 * ten_to(power)),
+        _ => parse(&format!("{whole}e{power}")),
+    });
     rounded
         .filter(|x| x.is_finite())
         .map_or(value, |size| size.copysign(value))
@@ -65,7 +69,7 @@ pub fn significant(value: f64, digits: usize) -> f64 {
 /// multiplied by. It rounds as `{:.*e}` does, which would add 8 kB to the first download.
 pub fn leading_digits(value: f64, count: usize) -> Option<(u64, i32)> {
     let size = Some(value.abs()).filter(|size| *size > 0.0 && size.is_finite())?;
-    let ten_to = |power: i32| libm::pow(10.0, power.into());
+
     let rounded_at = |power: i32| {
         // Up to 10²² the power is exact, and so is what the one operation lost. That breaks a false tie.
         let unit = ten_to(power.abs());
@@ -83,6 +87,13 @@ pub fn leading_digits(value: f64, count: usize) -> Option<(u64, i32)> {
     };
     let power = libm::log10(size).floor() as i32 + 1 - count as i32;
     Some((rounded_at(power), power))
+}
+
+fn ten_to(power: i32) -> f64 {
+    match power {
+        0..=22 => (0..power).fold(1.0, |product, _| 10.0 * product),
+        _ => libm::pow(10.0, power.into()),
+    }
 }
 
 /// A whole number with its thousands grouped: `10,000`.

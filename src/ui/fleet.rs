@@ -2,10 +2,10 @@
 
 use leptos::prelude::*;
 
-use super::State;
 use super::card::{Shown, copy_markdown, fields_of};
 use super::download::{Download, Source};
 use super::report::Report;
+use super::{State, tabs};
 use crate::core::forms::{Edit, Form, Reading, fleet, setup};
 use crate::core::job::Job;
 
@@ -34,10 +34,16 @@ pub fn FleetTab() -> impl IntoView {
     };
     let all @ [verdict, margins, remedies] = [
         "What does a fleet of clients do to the server?",
-        "What does that turn on?",
+        "What does that depend on?",
         "What would fix it?",
     ]
     .map(Shown::new);
+    // A button far down the page changes the verdict at its top.
+    Effect::new(move || {
+        if state.overwritten.read().is_some() {
+            request_animation_frame(tabs::reveal);
+        }
+    });
     let show_remedies = move || {
         remedies.is_settled.set(false);
         wants_fix.get().then(|| view! { <Report job=Job::Remedies blocks=remedies.blocks is_settled=remedies.is_settled /> })

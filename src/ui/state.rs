@@ -149,7 +149,7 @@ fn plan_of(policy: Policy) -> Result<Plan, Answer> {
         return Ok(Plan::of_using(policy, Schedule::of_generic)?);
     }
     let extras = lazy::need().ok_or_else(|| Answer {
-        headline: "The part for time limits has yet to be downloaded.".into(),
+        headline: "The part of the page that works out time limits has not downloaded yet.".into(),
         detail: "A policy with no time limit works without it.".into(),
     })?;
     Ok(Plan::of_using(policy, extras.schedule)?)

@@ -120,7 +120,7 @@ fn the_most_load_is_near_the_capacity_over_the_attempts_and_does_recover() {
     ] {
         let words = words_of(Job::Margins, &format!("seeds=2&{settings}"));
         let most = words
-            .split_once("still recovers with ")
+            .split_once("Most load: With ")
             .expect(&words)
             .1
             .split(' ')
@@ -134,4 +134,20 @@ fn the_most_load_is_near_the_capacity_over_the_attempts_and_does_recover() {
         let at_most = inputs(&format!("seeds=2&{settings}")).with([Edit::set("load", &most)]);
         assert_eq!(verdict_after(&at_most).0, Tone::Good, "{words}");
     }
+}
+
+#[test]
+fn the_chart_marks_each_runs_own_capacity_and_outage() {
+    let marks = chart("capacity=1000&down_for=2min&seeds=1&before.seeds=1").marks;
+    let marks: Vec<(&str, f64)> = marks.iter().map(|mark| (&*mark.label, mark.to)).collect();
+    assert_eq!(
+        marks,
+        [
+            ("Outage now", 140.0),
+            ("Capacity 1,000 now", 1000.0),
+            ("", 20.0),
+            ("Outage ended before", 30.0),
+            ("Capacity 300 before", 300.0)
+        ]
+    );
 }

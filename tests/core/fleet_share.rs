@@ -103,12 +103,43 @@ fn a_verdict_is_in_the_users_own_traffic_and_units() {
         verdict("policy=mine&retries=0&load=1M&capacity=1.25M&down_for=2min&seeds=1");
     assert_eq!(tone, Tone::Good);
     assert!(
-        ["7 min 50 s", "8 min"]
+        ["7 min 55 s", "8 min"]
             .iter()
             .any(|time| answer.headline.contains(time)),
         "{answer:?}"
     );
     assert_eq!(verdict("load=0.01&depth=6").0, Tone::Good);
+}
+
+#[test]
+fn a_run_is_not_stopped_while_its_attempts_still_climb() {
+    let stack = "policy=layers&retries=2&l1.timeout=30&l2.timeout=10&l3.timeout=2";
+    let (_, answer) = verdict(&format!(
+        "{stack}&load=4k&capacity=5k&down_for=2min&down_mode=reject&seeds=1"
+    ));
+    // 27 attempts for each of 4,000 requests.
+    assert_says(&answer.headline, "Never recovers: 110,000 attempts");
+}
+
+#[test]
+fn an_answer_that_takes_exactly_the_timeout_is_in_time() {
+    for drop in ["nothing", "hopeless"] {
+        let (_, answer) = verdict(&format!("load=0.01&capacity=1&drop={drop}"));
+        assert_says(&answer.headline, "Recovers");
+        assert!(
+            !answer.detail.contains("time out even with no queue"),
+            "{answer:?}"
+        );
+    }
+}
+
+#[test]
+fn an_overload_that_ebbs_for_hours_is_not_called_final() {
+    // Retries for callers that have left keep it overloaded. A run of three hours shows them falling all the while.
+    let (_, answer) =
+        verdict("policy=layers&l1.timeout=10&load=4k&capacity=5k&down_for=2min&queue=2500&seeds=1");
+    assert_says(&answer.headline, "Cannot tell");
+    assert_says(&answer.headline, "still working off its backlog");
 }
 
 #[test]

@@ -165,8 +165,10 @@ fn any_layer(
         let pairs = [policy, guard, timeout]
             .into_iter()
             .flat_map(|pairs| pairs.split('&'));
+        let applies = |pair: &&str| !pair.starts_with("time_limit") || policy.contains("generic");
         pairs
             .filter(|pair| !pair.is_empty())
+            .filter(applies)
             .map(String::from)
             .collect()
     })
@@ -202,7 +204,7 @@ proptest! {
 
     #[test]
     fn under_timeouts_and_deadlines_the_simulator_stays_within_the_arithmetics_bounds(
-        layers in prop::collection::vec(any_layer(&["", "caller_deadline=passed"], &["", "timeout=0.45", "timeout=2"]), 2..=3),
+        layers in prop::collection::vec(any_layer(&["", "caller_deadline=passed"], &["", "timeout=0.45", "timeout=2", "time_limit=0.7"]), 2..=3),
         failure in select(&[0.6, 1.0][..]),
     ) {
         let link = stream_of(&layers, failure).replace("change_at=500", "change_at=100");
@@ -211,7 +213,7 @@ proptest! {
         prop_assert!(run.attempts_per_request() <= stack.load(1.0).requests, "{}", link);
         prop_assert!(run.last_end <= 100.0 + stack.worst_if_instant(), "{}", link);
         prop_assert!(run.success_share() <= stack.load(failure).success + 0.03, "{}", link);
-        if stack.cut_short().is_none() && stack.losing_retries().is_none() {
+        if !stack.can_run_out_of_time() && stack.losing_retries().is_none() {
             prop_assert!((run.attempts_per_request() / stack.load(failure).requests - 1.0).abs() < 0.05, "{}", link);
         }
     }

@@ -120,6 +120,32 @@ fn a_layer_keeps_its_time_limit() {
         "l1.retries=2&l1.on_time_limit=and-count",
     ] {
         let words = words_of(Job::Layers, &format!("{link}&{ending}"));
-        assert_says(&words, "At every layer | no limit | 2 | over 99.9%");
+        assert_says(
+            &words,
+            "At every layer | no limit | at most 2 | cannot tell: time cuts retries short",
+        );
+    }
+}
+
+#[test]
+fn a_figure_that_is_only_a_bound_says_so() {
+    for (link, words) in [
+        // Only two rounds of the layer below fit in 10 s, which make 5.7 requests and not 8.15.
+        (
+            "layers=2&l1.library=generic&l1.time_limit=10&l2.calls=4&bottom_failure=0.9",
+            "| at most 8.15 | cannot tell",
+        ),
+        // A bucket of one token is often empty.
+        (
+            "layers=1&l1.calls=3&l1.guard=bucket&l1.tokens=1&bottom_failure=0.1",
+            "| at most 1.1 | 99% at best |",
+        ),
+        // Successes pay for the most retries where a sixth of attempts fail: 1 / (1 − 0.2 × 5/6).
+        (
+            "layers=1&l1.calls=9&l1.guard=success-bucket&l1.ratio=0.2",
+            "At every layer | 1.2 | at most 1.11 |",
+        ),
+    ] {
+        assert_says(&words_of(Job::Layers, link), words);
     }
 }

@@ -148,3 +148,21 @@ proptest! {
         prop_assert!(done <= 1.01 * f64::from(30.min(10 * workers)) && gave_up <= wasted && fewest <= most);
     }
 }
+
+#[test]
+fn the_pace_on_offer_keeps_to_a_quota_that_does_not_divide_evenly() {
+    let rows = applied_rows("scenario=quota&clients=7&quota=100/min");
+    let (row, _) = rows
+        .iter()
+        .find(|(row, _)| row[0].starts_with("Pacing"))
+        .unwrap();
+    // 14 calls a minute is one every 4.29 s, rounded up, and 7 × 60 / 4.29 is 97.9.
+    assert_eq!(row[1..3], ["97.9", "0%"]);
+}
+
+#[test]
+fn jobs_that_can_outlast_the_policys_timeout_are_not_green() {
+    let (tone, answer) = verdict("scenario=quota&policy=mine&timeout=100ms&clients=5");
+    assert_eq!(tone, Tone::Plain);
+    assert_says(&answer.headline, "timeout of 100 ms");
+}

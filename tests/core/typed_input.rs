@@ -177,7 +177,7 @@ fn an_error_says_what_is_wrong_and_what_would_work() {
         (
             "factor",
             "150%",
-            "This has no unit. Type a plain number, such as 2.",
+            "Leave out the unit. This setting has no unit, so type a plain number, such as 2.",
         ),
         ("factor", "NaN", "Not a number. Type digits, such as 2."),
         (
@@ -213,7 +213,7 @@ fn a_share_is_a_fraction_or_a_percentage() {
     let message = |text| number::share(text, 1.0).unwrap_err().to_string();
     assert_eq!(
         message("1.5"),
-        "Could be 1.5% or 150%. Type the one you mean."
+        "As a fraction this is over the limit. If you mean 1.5%, type the percent sign."
     );
     assert_eq!(
         message("120%"),

@@ -196,7 +196,7 @@ fn no_figure_passes_for_more_than_it_is() {
         (
             Job::Outage,
             "library=vercel-queues&outage=23h",
-            "Retries to be certain: unknown",
+            "Retries that guarantee it: unknown",
         ),
         (
             Job::Outage,
@@ -256,7 +256,7 @@ fn what_is_not_worked_out_is_not_called_endless_or_impossible() {
         (
             Job::Outage,
             "growth=linear&first=1ms&cap=&outage=10d",
-            "Retries to be certain: no count up to 10,000",
+            "Retries that guarantee it: no count up to 10,000",
         ),
         (
             Job::Outage,

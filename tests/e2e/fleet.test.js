@@ -78,10 +78,10 @@ task("replays an incident through three layers, and sets a fix beside it", async
   await planner.shows("Retries only at gateway");
   await planner.settled();
   await planner.button("Apply: No retries").click();
-  await planner.shows(/^Before: Never recovers.* Now: Recovers after about (7\.9|8) min/);
+  await planner.shows(/^Before: Never recovers.* Now: Recovers after about (7 min 5\d s|8 min)/);
 
   const colleague = await open(await planner.copy("Copy link"));
-  await colleague.shows("Count (layer 2) from empty to “1 attempt”");
+  await colleague.shows("Count (gateway) from empty to “1 attempt”");
   await colleague.shows("Attempts before");
   await planner.button("Undo").click();
   await planner.shows("This run is pinned");

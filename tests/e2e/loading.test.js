@@ -51,7 +51,7 @@ task("a failed download is reported, spares the schedule, and can be tried again
   line.isDown = false;
   await planner.button("Try again").click();
   await planner.enter({ Deadline: "1h" });
-  await planner.shows("nothing bounds an attempt");
+  await planner.shows("an attempt can take for ever");
 });
 
 task("a link that needs the download waits for it, and keeps every key", async (open) => {
@@ -75,7 +75,7 @@ task("a link that needs the download waits for it, and keeps every key", async (
     await planner.page.goBack();
     line.isDown = false;
     await planner.button("Try again").click();
-    await planner.shows("nothing bounds an attempt");
+    await planner.shows("an attempt can take for ever");
     await planner.shows("“colour”");
     assert.equal(new URL(planner.page.url()).hash, `#${fragment}`);
   }

@@ -34,7 +34,7 @@ pub struct Fit {
     /// The most retries whose worst case fits, whatever the policy's count and time limit, up to
     /// [`MAX_RETRIES`]. `None` if not even the first attempt fits.
     pub max_retries: Option<u32>,
-    /// With the attempt lengths that are worst for each client. `None` if that cannot be told.
+    /// With the attempt lengths that are worst for each client. `None` if that cannot be determined.
     pub chance: Option<Chance>,
 }
 

@@ -155,6 +155,32 @@ impl Stack {
         )
     }
 
+    /// The most requests for each user action that a steady stream keeps up. A budget that is earned
+    /// per success allows the most where only some fail, so every percent is tried, and `failure`.
+    pub fn most_kept_up(&self, failure: f64) -> f64 {
+        let has_budget = self
+            .0
+            .iter()
+            .any(|caller| matches!(caller.budget, Some(Budget::OfSuccesses(_))));
+        let others = (0..100)
+            .filter(|_| has_budget)
+            .map(|percent| f64::from(percent) / 100.0);
+        others
+            .chain([failure, 1.0])
+            .map(|failure| self.load(failure).requests)
+            .fold(0.0, f64::max)
+    }
+
+    /// Whether time can end some request before it has made the attempts that [`Self::load`] counts.
+    pub fn can_run_out_of_time(&self) -> bool {
+        let varies = |policy: &Policy| {
+            policy.time_limit.is_some()
+                && policy.is_random()
+                && Bounds::with_attempts(policy, Range::ZERO).is_limited
+        };
+        self.cut_short().is_some() || self.policies().any(varies)
+    }
+
     /// The longest that the user waits. Infinite if nothing bounds it.
     pub fn worst_elapsed(&self) -> f64 {
         self.needs(f64::INFINITY)[0]

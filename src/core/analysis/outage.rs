@@ -16,7 +16,7 @@ const MOST_RECOUNTS: u32 = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Outlast {
-    /// With the attempt lengths that are worst for each client. `None` if that cannot be told.
+    /// With the attempt lengths that are worst for each client. `None` if that cannot be determined.
     pub at_worst: Option<Chance>,
     /// With attempts that fail at once. It is never less.
     pub if_instant: Option<Chance>,

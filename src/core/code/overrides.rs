@@ -35,7 +35,7 @@ pub(super) fn decline_overridden(loops: &mut [Stepped], program: &Program, taken
         if let Some((line, name)) = conflict.filter(|_| matches!(one.outcome, Outcome::Retries(_)))
         {
             let why = format!(
-                "This gives {name} a number, and whether that reaches the loop on line {} cannot be told.",
+                "This gives {name} a number, and whether that reaches the loop on line {} cannot be determined.",
                 one.span.line
             );
             one.outcome = Outcome::Doubts(vec![Doubt::Unclear(line, why)]);

@@ -121,7 +121,7 @@ impl Slicer<'_> {
                 kept.push(inner);
                 Kind::Block(kept)
             }
-            // Whether such a test comes before the failure cannot be told.
+            // Whether such a test comes before the failure cannot be determined.
             Kind::Try(parts) if index > 0 => {
                 self.is_unsure |= parts.body.descendants().any(|node| self.is_guard(node));
                 return inner;

@@ -57,7 +57,7 @@ impl fmt::Display for ParseError {
             Self::ZeroCap => f.write_str(
                 "Some libraries mean no cap by 0. Leave the field empty for that, or type a duration.",
             ),
-            Self::HasUnit => f.write_str("Leave out the unit. Type a plain number, such as 2."),
+            Self::HasUnit => f.write_str("Leave out the unit. This setting has no unit, so type a plain number, such as 2."),
             Self::UnknownUnit(unit) => write!(f, "Unknown unit “{unit}”. Use ms, s, min, h or d."),
             Self::PartWithoutUnit => f.write_str("Each part needs its unit, as in 2m30s."),
             Self::Ambiguous(one, other) => {

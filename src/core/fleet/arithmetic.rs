@@ -43,7 +43,7 @@ impl Setup {
         if self.server.varies {
             libm::exp(-self.patience() / service_time)
         } else {
-            f64::from(service_time >= self.patience())
+            f64::from(service_time > self.patience())
         }
     }
 

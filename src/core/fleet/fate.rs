@@ -93,11 +93,13 @@ pub(super) fn of(setup: &Setup, outcome: &Outcome) -> Fate {
 }
 
 /// Whether the server works only for clients that have left, and is sure to go on so.
+/// The attempts go on climbing until the requests from after the calm are seen to end.
 pub(super) fn is_collapse(setup: &Setup, outcome: &Outcome) -> bool {
     let stream = Stream::of(setup, outcome);
     stream.load > 0.0
         && stream.after.len() / 2 >= stream.watch().max(2)
         && stream.has_collapsed(stream.after.halves()[1])
+        && stream.have_ended(stream.after.len() / 2).is_ok()
 }
 
 struct Stream<'a> {
@@ -173,7 +175,7 @@ impl<'a> Stream<'a> {
         let cost = end.per_request(|tick| tick.attempts);
         let most_cost = cost + self.clear() * end.error(|tick| tick.attempts);
         if !end.emptied() || self.load * most_cost >= self.capacity {
-            if late.growth() < -late.clear_change() {
+            if late.growth() + late.growth_of_orphans() < -late.clear_change() {
                 return Err(Doubt::Draining);
             }
             return turnover.and(Err(Doubt::Strained));

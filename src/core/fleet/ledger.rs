@@ -28,6 +28,8 @@ pub(super) struct Tick {
     pub queue: u32,
     /// The requests from before the calm that are still open at the tick's end.
     pub backlog: u32,
+    /// The requests of lower layers that go on at the tick's end, though their callers have left.
+    pub orphans: u32,
     /// Whether at some moment nothing waited at the server.
     pub emptied: bool,
     /// What became of the requests that arrived in this tick, whenever it happened.
@@ -156,6 +158,12 @@ impl Stretch<'_> {
     pub(super) fn growth(self) -> f64 {
         let first_queue = self.0.first().map_or(0.0, |tick| tick.queue.into());
         self.growth_of_open() + self.final_queue() - first_queue
+    }
+
+    pub(super) fn growth_of_orphans(self) -> f64 {
+        let [first, last] = [self.0.first(), self.0.last()]
+            .map(|tick| tick.map_or(0.0, |tick| tick.orphans.into()));
+        last - first
     }
 
     /// A change in [`Self::growth`] that is too large to be chance.

@@ -21,8 +21,8 @@ const EVENTS_FOR_A_CLIENT: u64 = 100;
 /// A stream is thinned where a run would take more events than the first of these, down to the second.
 const MOST_EVENTS_UNTHINNED: f64 = 4e6;
 const EVENTS_FOR_A_SHARE: f64 = 1.5e6;
-/// Where a share cannot tell, all of a stream of up to so many requests is run after all.
-const MOST_REQUESTS_IF_A_SHARE_FAILS: f64 = 2.5e6;
+/// Where a share cannot tell, all of a stream of up to so many attempts is run after all.
+const MOST_ATTEMPTS_IF_A_SHARE_FAILS: f64 = 3e6;
 
 /// One seed's run, at the length that it ended up with.
 #[derive(Clone, Debug, PartialEq)]
@@ -111,7 +111,9 @@ impl Runner {
             settled.fate,
             Fate::Unsettled(Doubt::Strained | Doubt::Wavering)
         ) && self.setup.share.one_in > 1;
-        if is_too_coarse && self.whole.expected_requests() <= MOST_REQUESTS_IF_A_SHARE_FAILS {
+        if is_too_coarse
+            && settled.figures.offered * self.whole.duration <= MOST_ATTEMPTS_IF_A_SHARE_FAILS
+        {
             self.whole.may_be_thinned = false;
             self.setup = self.whole.clone();
             settled = self.settle_as_it_is(seed, on_progress);

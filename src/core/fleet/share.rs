@@ -11,8 +11,6 @@ use crate::core::text::readable::round_step;
 const FEWEST_PLACES: f64 = 30.0;
 /// More are kept where the share has more chance in it than the whole, up to so many.
 const PLACES_AGAINST_CHANCE: f64 = 300.0;
-/// And so many where luck can free a server that drops what has timed out.
-const PLACES_AGAINST_LUCK: f64 = 1000.0;
 /// Chance is taken never to fill more room than this.
 const MOST_ROOM_FOR_CHANCE: f64 = 200.0;
 /// A small queue limit, bucket or pool of workers smooths out chance, so it is not cut below this.
@@ -187,7 +185,7 @@ impl Setup {
             (in_time - workers).abs()
         };
         let places = match self.server.discard {
-            Discard::Expired => PLACES_AGAINST_LUCK,
+            Discard::Expired => PLACES_AGAINST_CHANCE,
             _ if self.server.varies
                 || self.server.failure > 0.0
                 || self.guards().any(Guard::is_breaker) =>

@@ -38,13 +38,13 @@ pub fn read(form: &mut Form, own: &Policy) -> Layers {
             "bottom_failure",
             "Failure rate",
             "50%",
-            "Of requests at the bottom.",
+            "The share of requests to the bottom service that fail.",
         ),
         budget: share(
             "layer_budget",
             "Budget",
             "10%",
-            "To compare: retries as a share of each layer’s requests.",
+            "For the table’s last row: the retries allowed, as a share of each layer’s requests.",
         ),
         stack,
     }
@@ -235,7 +235,7 @@ fn read_policy(form: &mut Form, own: &Policy) -> Policy {
         "timeout",
         "Timeout",
         "",
-        "For one attempt, which is all of the layer below. It overrules the policy’s.",
+        "For one attempt, which includes all retries of the layer below. It replaces the policy’s own timeout.",
     )
     .placeholder("The policy’s");
     policy.timed_by_caller(form.optional(field, duration::positive))

@@ -132,7 +132,7 @@ pub fn read_outage(form: &mut Form) -> Option<Outage> {
         "chance",
         "Chance wanted",
         "99%",
-        "With jitter, the retries for this chance are counted.",
+        "With jitter, the page counts the retries that it takes to outlast the outage with this chance.",
     );
     let wanted_chance = form.read(field, |text| match number::share(text, 1.0)? {
         0.0 => Err(ParseError::NotPositive),
@@ -166,7 +166,7 @@ pub fn read_goal(form: &mut Form) -> Option<Goal> {
             "solve",
             "Solve for",
             "retries",
-            "Everything else is held as it is.",
+            "All other settings stay as they are.",
         ),
         &[
             ("retries", "The retry count", Unknown::Retries),

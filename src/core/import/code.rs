@@ -330,7 +330,7 @@ impl Entry {
             (None, Some(delays)) => Ok(Read::Generic(delays.policy)),
             (None, None) => Err(vec![Doubt::Unclear(
                 sighting.call.span.line,
-                "Its waits cannot be told.".into(),
+                "Its waits cannot be worked out.".into(),
             )]),
         };
         Self {

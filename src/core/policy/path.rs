@@ -27,6 +27,17 @@ pub struct Waits<'a> {
 pub struct Memory(Option<f64>);
 
 impl Memory {
+    /// The part of [`Policy::draw`] for a decorrelated wait that has a range to draw from.
+    #[inline]
+    pub fn draw_decorrelated(&mut self, wait: &Wait, draw: f64) -> f64 {
+        let high = self.0.map_or(wait.high, |previous| 3.0 * previous);
+        wait.bounded(
+            *self
+                .0
+                .insert(lesser(wait.low + draw * (high - wait.low), wait.ceiling)),
+        )
+    }
+
     /// What decorrelated jitter remembers after drawing this wait.
     pub fn of_wait(seconds: f64) -> Self {
         Self(Some(seconds))
@@ -59,12 +70,7 @@ impl Policy {
     #[inline]
     pub fn draw(&self, retry: u32, wait: &Wait, memory: &mut Memory, draw: f64) -> f64 {
         match self.jitter {
-            Jitter::Decorrelated if wait.low < wait.high => {
-                let Wait { low, high, .. } = self.narrowed(wait, *memory);
-                let drawn = lesser(low + draw * (high - low), wait.ceiling);
-                memory.0 = Some(drawn);
-                wait.bounded(drawn)
-            }
+            Jitter::Decorrelated if wait.low < wait.high => memory.draw_decorrelated(wait, draw),
             Jitter::Polly if wait.low < wait.high => {
                 let start = polly_end(retry) - 1.0;
                 let before = memory.0.replace(draw).map_or(0.0, |u| start - 1.0 + u);

@@ -199,6 +199,7 @@ impl Wait {
         draw
     }
 
+    #[inline]
     pub(super) fn bounded(&self, drawn: f64) -> f64 {
         let capped = lesser(drawn, self.ceiling);
         greater(capped, lesser(self.floor, capped + self.reach))

@@ -9,7 +9,7 @@ use crate::core::policy::Policy;
 use crate::core::text::readable::{self, duration, plain};
 
 const OUT_OF_REACH: &str =
-    "No one option of the library sets just that, so this changes a generic copy.";
+    "The library has no option for just that, so this switches to a generic copy of the policy.";
 
 const CALLERS_TIMEOUT: &str = "That timeout is set in your own code, not in the library’s options.";
 

@@ -70,7 +70,9 @@ pub fn report(
         blocks.push(table(&figures, questions));
         blocks.push(Block::note("Totals are of the waits alone, with attempts that fail at once. The longest elapsed time and the chances allow for attempts of any length up to their timeout. The longest elapsed time and the chance of fitting also allow for failures that bring no Retry-After."));
     } else {
-        blocks.push(Block::note("Set this policy beside another, generic or a library’s, or beside itself under other jitter."));
+        blocks.push(Block::note(
+            "Compare this policy with another one, or with itself under each kind of jitter.",
+        ));
     }
     if let Rivals::Policies(others) = rivals {
         blocks.push(Block::Action(

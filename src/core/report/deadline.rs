@@ -166,7 +166,7 @@ fn waits_fit(Plan { policy, schedule }: &Plan, waits: f64, deadline: f64) -> Blo
     };
     Block::answer(
         Tone::Plain,
-        format!("Cannot tell whether it fits {limit}: nothing bounds an attempt."),
+        format!("Cannot tell whether it fits {limit}: an attempt can take for ever."),
         format!(
             "The waits take up to {waits_take}{left}. It fits if no attempt takes over {}.",
             duration(each)
@@ -246,7 +246,7 @@ fn verdict(policy: &Policy, fit: &Fit, room: Room, deadline: f64) -> Block {
         }
         (Some(most), _) if room == Room::WithoutLimit => {
             format!(
-                "Without counting on its time limit, there is room for {}.",
+                "If its own time limit is left aside, there is room for {}.",
                 readable::retries_and_attempts(most)
             )
         }
@@ -337,9 +337,9 @@ fn assumption(policy: &Policy, fit: &Fit) -> String {
         .into();
     };
     let chance = if fit.is_limited {
-        "Under a time limit, quicker attempts can be worse, since they leave room for another retry. The chance gives each client the lengths that are worst for it."
+        "Under a time limit, quicker attempts can be worse, since they leave room for another retry. The chance assumes that each client’s attempts take whatever time is worst for it."
     } else {
-        "The worst case and the chance take every attempt to use all of it."
+        "The worst case and the chance assume that every attempt takes that long."
     };
     format!("An attempt can take any time up to its timeout of {timeout}. {chance}")
 }

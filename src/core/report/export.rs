@@ -167,7 +167,7 @@ fn losses(original: &Policy, copy: &Policy) -> Vec<String> {
         let limit = duration(own.seconds);
         match copy.time_limit {
             None if copy.retries.is_none() => None,
-            None => Some(format!("The time limit of {limit} is lost: a count stands in for it, however long the attempts take.")),
+            None => Some(format!("The time limit of {limit} is lost: the export uses a retry count instead, however long the attempts take.")),
             Some(other) if !is_same_length(own, other) => {
                 Some(format!("The time limit is {}.", contrasted(other.seconds, own.seconds)))
             }
@@ -181,7 +181,7 @@ fn losses(original: &Policy, copy: &Policy) -> Vec<String> {
         .filter(|_| original.time_limit.is_none())
         .map(|limit| {
             format!(
-                "A time limit of {} stands in for the count.",
+                "The export uses a time limit of {} instead of the retry count.",
                 duration(limit.seconds)
             )
         });
@@ -226,7 +226,7 @@ fn at_limit(rule: LimitRule) -> &'static str {
         // These two part only on an exact tie, which the rows show and a real clock never makes.
         LimitRule::RefusePassing | LimitRule::RefuseReaching => "gives up rather than wait past it",
         LimitRule::RefuseAfterWaiting => "sleeps past it, and then gives up",
-        LimitRule::InterruptAttempts => "cuts an attempt off, but sleeps a wait out",
+        LimitRule::InterruptAttempts => "cuts an attempt off, but finishes a wait",
         LimitRule::WaitsOnly => "counts only its waits",
         LimitRule::Interrupt => "is cut off, even in an attempt",
         LimitRule::RefuseAndInterrupt => {

@@ -15,7 +15,7 @@ use crate::core::text::readable::{capitalised, chance, duration, large, percent}
 
 /// More blocks than this run together.
 const MOST_BLOCKS: f64 = 150.0;
-const METHOD: &str = "This is arithmetic, not sampling. Failures are independent and, for the counts, instant. Errors that depend on load, or always hit the same request, come closer to the most. A budget’s figures are for a steady stream, once any saved tokens are spent. A layer with a time limit is counted at the most attempts it allows.";
+const METHOD: &str = "These figures are calculated, not simulated. They assume that attempts fail independently, and the counts assume that they fail at once. If errors depend on load, or always hit the same request, expect a count nearer the worst case. A budget’s figures are for steady traffic, once any saved tokens are spent. The last row assumes large token buckets, since a small one can run out by chance.";
 
 pub fn report(asked: &Layers) -> Vec<Block> {
     let (layers, stack) = (&asked.stack, arithmetic(&asked.stack));
@@ -66,7 +66,7 @@ fn answer(layers: &[Layer], stack: &Stack, failure: f64) -> Block {
     let most: f64 = attempts.iter().product();
     let headline = match attempts.iter().position(|attempts| attempts.is_infinite()) {
         Some(layer) => format!(
-            "Nothing bounds the requests at the bottom: {} has no count.",
+            "There is no limit to the requests at the bottom, since {} has no limit on attempts.",
             layers[layer].name
         ),
         None if cut_short.is_some() => format!(
@@ -84,10 +84,10 @@ fn answer(layers: &[Layer], stack: &Stack, failure: f64) -> Block {
         detail += &format!("That is {} attempts. ", factors.join(" × "));
         detail.extend(cut_short.map(|layer| why_fewer(layers, stack, layer)));
     }
-    let kept_up = stack.load(1.0).requests;
+    let kept_up = stack.most_kept_up(failure);
     if !at_most(most, kept_up) {
         detail += &format!(
-            "Once any saved tokens are spent, the budgets hold a steady stream to {} for each action. ",
+            "Once any saved tokens are spent, the budgets hold a steady stream to at most {} for each action. ",
             amount(kept_up, 3)
         );
     }
@@ -100,19 +100,29 @@ fn answer(layers: &[Layer], stack: &Stack, failure: f64) -> Block {
         } else {
             ""
         },
-        expected(stack, failure),
+        expected(stack, failure, has_budget(stack)),
         how_long(stack)
     );
     Block::answer(Tone::Plain, headline, detail)
 }
 
-fn expected(stack: &Stack, failure: f64) -> String {
+fn has_budget(stack: &Stack) -> bool {
+    stack.0.iter().any(|caller| caller.budget.is_some())
+}
+
+/// `has_real_budget` is for one that can run dry by chance, as a small bucket does.
+fn expected(stack: &Stack, failure: f64, has_real_budget: bool) -> String {
     let requests = stack.load(failure).requests;
     // Lost successes add requests, and retries that are never made take some away.
-    let side = match stack.losing_retries().filter(|_| requests.is_finite()) {
-        Some(_) if stack.cut_short().is_some() => "roughly ",
-        Some(_) => "at least ",
-        None => "",
+    let side = match (
+        stack.losing_retries().is_some(),
+        has_real_budget || stack.can_run_out_of_time(),
+    ) {
+        _ if requests.is_infinite() || failure == 0.0 => "",
+        (true, true) => "roughly ",
+        (true, false) => "at least ",
+        (false, true) => "at most ",
+        (false, false) => "",
     };
     format!("{side}{}", amount(requests, 3))
 }
@@ -130,7 +140,7 @@ fn warning(
     let takes = if needs.is_finite() {
         format!("It can take {}, and", duration(needs))
     } else {
-        "Nothing bounds how long it takes, and it".into()
+        "It can take for ever, and it".into()
     };
     let (upper, lower) = (&layers[layer - 1].name, &layers[layer].name);
     if stops {
@@ -170,8 +180,8 @@ fn table(
     }: &Layers,
     stack: &Stack,
 ) -> Block {
-    let row = |name: String, stack: Stack| {
-        let has_budget = stack.0.iter().any(|caller| caller.budget.is_some());
+    let row = |name: String, stack: Stack, has_real_budget: bool| {
+        let has_budget = has_budget(&stack);
         let sure = Some(stack.loosened().worst_elapsed()).filter(|sure| sure.is_finite());
         // Success is certain only if nothing fails, or something never gives up.
         let is_certain =
@@ -182,11 +192,15 @@ fn table(
             .min(if is_certain { 1.0 } else { 0.9999 });
         vec![
             name,
-            amount(stack.load(1.0).requests, if has_budget { 3 } else { 9 }),
-            expected(&stack, *failure),
+            amount(stack.most_kept_up(*failure), if has_budget { 3 } else { 9 }),
+            expected(&stack, *failure, has_real_budget),
             match stack.losing_retries().filter(|_| *failure > 0.0) {
                 Some(one) if one.stops => "cannot tell: a deadline cuts retries short".into(),
                 Some(_) => "cannot tell: retries come too late".into(),
+                None if *failure > 0.0 && stack.can_run_out_of_time() => {
+                    "cannot tell: time cuts retries short".into()
+                }
+                None if *failure > 0.0 && has_real_budget => format!("{} at best", chance(success)),
                 None => chance(success),
             },
             time(stack.worst_if_instant()),
@@ -202,23 +216,28 @@ fn table(
         "Waits alone".into(),
         "Worst elapsed".into(),
     ];
-    let mut rows = vec![head, row("At every layer".into(), stack.clone())];
+    let mut rows = vec![
+        head,
+        row("At every layer".into(), stack.clone(), has_budget(stack)),
+    ];
     let several = layers.iter().enumerate().filter(|_| layers.len() > 1);
     rows.extend(several.map(|(index, layer)| {
         row(
             format!("Only at {}", layer.name),
             stack.retrying_only(index),
+            stack.0[index].budget.is_some(),
         )
     }));
     rows.push(row(
         format!("Within a {} budget at each", percent(*budget)),
         stack.with_budgets(Some(Budget::OfRequests(*budget))),
+        false,
     ));
     let has_breaker = layers.iter().any(|layer| layer.guard.is_breaker());
     let caption = if has_breaker {
-        "The same stack, retrying less, while no breaker trips"
+        "The same stack with fewer retries, while no breaker trips"
     } else {
-        "The same stack, retrying less"
+        "The same stack with fewer retries"
     };
     Block::Table(caption.into(), rows)
 }

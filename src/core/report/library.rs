@@ -39,7 +39,7 @@ fn loss_as_generic(plan: &Plan, generic: &Inputs) -> Option<String> {
         Ok(copy) => {
             let timeouts = timeouts_differ(&plan.policy, &copy.policy, "The copy");
             let is_exact = !plan.policy.is_nominal && plan.policy.can_overrun().is_none();
-            let promises = (!is_exact).then(|| "The copy keeps exactly to its waits and timeouts, which the real client does not.".into());
+            let promises = (!is_exact).then(|| "The generic copy keeps exactly to its waits and timeouts. The real client can take longer.".into());
             let parts = [difference::sentence(plan, &copy), timeouts, promises];
             parts
                 .into_iter()

@@ -59,7 +59,7 @@ pub(super) fn verdict(allowed: MaxDuration, policy: &Policy, inputs: &Inputs) ->
     } else {
         Block::answer(
             Tone::Plain,
-            "No maxDuration is sure to be enough: nothing bounds an attempt.",
+            "No maxDuration is sure to be enough: an attempt can take for ever.",
             format!("{takes} The code has Vercel’s default."),
         )
     };

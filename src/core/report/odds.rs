@@ -21,10 +21,10 @@ pub fn report(plan: &Plan) -> Vec<Block> {
     let sampling = odds.paths().map(|paths| {
         let accuracy = match margins.fold(0.001, f64::max) {
             margin @ ..0.5 => format!("good to about {}%", readable::digits(margin * 100.0, 1)),
-            _ => "only rough, since a few more paths could move one a long way".into(),
+            _ => "only rough, since a few more clients could move one a long way".into(),
         };
         let paths = count(paths as u64);
-        format!("Percentiles are from {paths} seeded paths, and {accuracy}.")
+        format!("Percentiles are from {paths} simulated clients, and {accuracy}.")
     });
     let notes: Vec<String> = [sampling, stay_at_cap(plan)]
         .into_iter()

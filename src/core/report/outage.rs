@@ -95,7 +95,8 @@ pub fn report(policy: &Policy, inputs: &Inputs, outage: Option<Outage>) -> Vec<B
         ("Chance of giving up first", read_chance(gives_up)),
     ];
     let instant = differing_instant_chance(&outlast);
-    figures.extend(instant.map(|chance| ("Outlasting, with instant failures", chance)));
+    figures
+        .extend(instant.map(|chance| ("Chance of outlasting, if attempts fail at once", chance)));
     let for_certain = match certain {
         Some(retries) => Some(count(retries.into())),
         None if is_certain => None,
@@ -105,7 +106,7 @@ pub fn report(policy: &Policy, inputs: &Inputs, outage: Option<Outage>) -> Vec<B
         }
         None => Some("no count is enough".into()),
     };
-    figures.extend(for_certain.map(|figure| ("Retries to be certain", figure)));
+    figures.extend(for_certain.map(|figure| ("Retries that guarantee it", figure)));
     let for_chance = format!("Retries for {}", percent(wanted_chance));
     figures.extend(likely.map(|retries| (for_chance.as_str(), count(retries.into()))));
     blocks.extend([Block::figures(figures), Block::note(assumption(policy))]);
@@ -267,7 +268,10 @@ fn what_it_takes(
     let is_far = || outage::may_need_more_than_searched(policy, outage.seconds);
     let for_certain = match (certain, likely, policy.time_limit) {
         (Some(certain), ..) => {
-            format!("It takes {}, to be certain.", retries_and_attempts(certain))
+            format!(
+                "It takes {} to guarantee it.",
+                retries_and_attempts(certain)
+            )
         }
         (None, ..) if outlast.soonest_last_try.is_infinite() => "It never gives up.".into(),
         (None, _, Some(limit)) if is_met && policy.retries.is_none() => format!(
@@ -295,12 +299,12 @@ fn what_it_takes(
 
 fn assumption(policy: &Policy) -> String {
     let lengths = match (policy.time_limit, policy.timeout) {
-        (None, _) => "The chances take attempts to fail at once, which is the worst case here.".into(),
+        (None, _) => "The chances assume that attempts fail at once, which is the worst case here.".into(),
         (Some(_), Some(timeout)) => format!(
-            "An attempt can take any time up to its timeout of {}, and the chances give each client the lengths that are worst for it.",
+            "An attempt can take any time up to its timeout of {}, and the chances assume whatever time is worst for each client.",
             duration(timeout)
         ),
-        (Some(_), None) => "The chances give each client the attempt lengths that are worst for it. An attempt with no timeout counts if it is still under way when the outage ends.".into(),
+        (Some(_), None) => "The chances assume that each client’s attempts take whatever time is worst for it. An attempt with no timeout counts if it is still under way when the outage ends.".into(),
     };
     lengths + " A retry that starts exactly as the outage ends counts."
 }

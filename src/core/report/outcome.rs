@@ -129,7 +129,7 @@ fn verdict(policy: &Policy, call: &Call, outcome: &Outcome) -> Block {
         )
     });
     let detail = format!(
-        "That is if {} of calls fail, each by itself. Half of the requests are over within {typical}, and 99 in 100 within {slow}.{usual}",
+        "That is if {} of calls fail, independently of each other. Half of the requests are over within {typical}, and 99 in 100 within {slow}.{usual}",
         percent(significant(call.error_rate, 6))
     );
     Block::answer(Tone::Plain, headline, detail)
@@ -182,7 +182,7 @@ fn assumptions(policy: &Policy, call: &Call, deadline: Option<f64>) -> String {
 
 pub(super) fn why_unknown(why: Unknown) -> String {
     match why {
-        Unknown::Waits => "Some requests come to waits that are not known.".into(),
+        Unknown::Waits => "Some requests reach retries whose waits are not known.".into(),
         Unknown::TooManyRetries => format!(
             "Nearly every call fails, so requests go on past the {} retries that are followed here.",
             count(MOST_FOLLOWED.into())

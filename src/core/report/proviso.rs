@@ -131,7 +131,7 @@ fn append_causes(text: &mut String, causes: &[Overrun]) {
 fn sentence(cause: Overrun) -> &'static str {
     match cause {
         Overrun::TricklingReply => {
-            "Its timeout is for each silence, so a reply that trickles in can outlast it."
+            "Its timeout starts again whenever data arrives, so a reply that trickles in can outlast it."
         }
         Overrun::TricklingPastLimit => "Its time limit does not end a reply that trickles in.",
         Overrun::StalledUntilLimit => "Once a reply has started, only the time limit ends it.",

@@ -173,5 +173,5 @@ fn for_readers(Plan { policy, schedule }: &Plan, times: Option<&Times>) -> Strin
             .heeds_retry_after()
             .then_some("\nThese are the waits if every failure brings the Retry-After.\n"),
     );
-    text + "\nThe time that the attempts themselves take comes on top.\n"
+    text + "\nThe time that the attempts themselves take is extra.\n"
 }

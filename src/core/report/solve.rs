@@ -251,7 +251,7 @@ pub fn report(plan: &Plan, inputs: &Inputs, goal: Option<Goal>) -> Vec<Block> {
             {
                 format!("The closest is {}, where", setting(&trial))
             } else {
-                "Even with next to none,".into()
+                "Even with a value near 0,".into()
             };
             let detail = format!("{why} {closest} the {total} is {}.", amount(trial.total));
             vec![Block::answer(
@@ -288,7 +288,7 @@ fn answer(
         }
         (true, _) => Some("But some clients give up sooner than the target."),
         (false, _) if fits_as_counted(&after, goal.target) => {
-            Some("But the attempts come on top, and with no timeout nothing bounds them.")
+            Some("But the attempts add to that, and with no timeout they can take for ever.")
         }
         (false, _) => Some("But some clients take longer than the target."),
     };

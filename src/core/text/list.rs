@@ -79,7 +79,7 @@ fn items_of(line: &str, has_other_lines: bool) -> Result<Vec<String>, ParseError
         Ok(words)
     } else if is_decimal_or_two_items || has_commas_within_numbers(line) {
         Err(two_readings(
-            "a comma is part of a number or parts two waits",
+            "a comma is part of a number or separates two waits",
         ))
     } else if line.contains(',') {
         Ok(split(","))

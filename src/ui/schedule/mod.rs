@@ -30,7 +30,7 @@ pub fn ScheduleTab() -> impl IntoView {
     let disabled = Signal::derive(move || state.is_stale() || state.questions.read().is_err());
     let elsewhere = move || match &*state.questions.read() {
         Err(why) => format!(
-            "Downloads wait for a field on another tab. {}",
+            "To download, first correct a field on another tab. {}",
             why.headline
         ),
         Ok(_) => String::new(),

@@ -71,7 +71,7 @@ fn a_diff_can_be_compared_with_its_old_side() {
     let diff = format!("@@ -1,14 +1,14 @@\n{}", diff.collect::<String>());
     let (label, edits) = &only(reviews(&diff), &diff).actions[1];
     let inputs = Inputs::default().with(edits.clone());
-    assert_eq!(label, "Compare with the old side, as B");
+    assert_eq!(label, "Compare with the code before the diff");
     assert_eq!(
         longest_waits(&Plan::read(&inputs).unwrap()),
         [0.2, 0.4, 0.8]

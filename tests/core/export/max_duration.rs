@@ -14,5 +14,9 @@ fn max_duration_covers_the_worst_case() {
     check(target, "timeout=30", &["maxDuration = 454;", "needs Pro"]);
     // A fast failure can start an attempt just inside the limit.
     check(target, "timeout=30&time_limit=20", &["maxDuration = 51;"]);
-    check(target, "retries=unlimited", &["nothing bounds an attempt"]);
+    check(
+        target,
+        "retries=unlimited",
+        &["an attempt can take for ever"],
+    );
 }

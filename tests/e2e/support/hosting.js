@@ -68,7 +68,7 @@ export async function useEveryTab(planner) {
     },
     async Deadline() {
       await planner.enter({ Deadline: "1h" });
-      await planner.shows("nothing bounds an attempt");
+      await planner.shows("an attempt can take for ever");
     },
     async Recommend() {
       await planner.enter({ "Typical time": "200ms" });

@@ -223,11 +223,18 @@ impl Walker {
     fn walk_abreast(&mut self) -> [f64; ABREAST] {
         let worked = self.worked();
         let mut clients = [(0.0, Memory::default()); ABREAST];
+        let mut draws = [0.0; ABREAST];
         for (retry, wait) in (1..).zip(&self.waits) {
-            for (waited, memory) in &mut clients {
-                *waited += self
-                    .policy
-                    .draw(retry, wait, memory, uniform(&mut self.random));
+            draws.fill_with(|| uniform(&mut self.random));
+            // The commonest case has a loop of its own, with no choice of jitter inside it.
+            if self.policy.jitter == Jitter::Decorrelated && wait.min() < wait.max() {
+                for ((waited, memory), &draw) in clients.iter_mut().zip(&draws) {
+                    *waited += memory.draw_decorrelated(wait, draw);
+                }
+                continue;
+            }
+            for ((waited, memory), &draw) in clients.iter_mut().zip(&draws) {
+                *waited += self.policy.draw(retry, wait, memory, draw);
             }
         }
         let is_slow = matches!(self.policy.jitter, Jitter::Compound { .. });

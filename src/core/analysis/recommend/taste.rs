@@ -44,7 +44,7 @@ pub(super) struct Traits {
 /// Lower is better, and each figure counts only where those before it tie.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 pub(super) struct Rank {
-    /// How far the timeout falls short, the concessions, another factor than 2 or jitter that fades, and how large the concessions are.
+    /// How far the timeout falls short, the concessions, a factor other than 2 or jitter that fades, and how large the concessions are.
     pub given_up: [f64; 4],
     pub retries: u32,
     pub oddness: f64,

@@ -50,7 +50,7 @@ impl Placeholders {
     }
 
     pub fn directives_note(&self) -> Option<String> {
-        let note = "Template lines such as {{ if }} were passed over, so every branch is listed and what they would insert is missing.";
+        let note = "Template lines such as {{ if }} were skipped, so every branch is listed and what they would insert is missing.";
         self.has_directives.get().then(|| note.into())
     }
 }

@@ -41,7 +41,7 @@ impl Candidate {
         Self::from(Settings::defaults(library)).noting(
             shape.scale != 1.0 && shape.first > 0.0,
             &format!(
-                "The delays are {} times this policy’s, since the jitter is reckoned from another point.",
+                "The delays are {} times this policy’s, since the library applies its jitter to another range.",
                 digits(shape.scale, 4)
             ),
         )

@@ -107,7 +107,7 @@ impl Reader<'_, '_> {
         let copies = nodes.filter(|node| node.last_name() == Some(&original.name));
         if !fields.settings.is_empty() && copies.count() > 1 {
             self.decline(format!(
-                "{} is used more than once and changed, and which use is changed cannot be told.",
+                "{} is used more than once and changed, and which use is changed cannot be determined.",
                 original.name
             ));
         }

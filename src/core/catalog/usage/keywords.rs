@@ -155,7 +155,7 @@ impl Reader<'_, '_> {
         };
         if let Some(one) = self.survey.assignments.iter().copied().find(changes) {
             let why = format!(
-                "This sets {} apart from the decorator, and which calls get that value cannot be told.",
+                "This sets {} apart from the decorator, and which calls get that value cannot be determined.",
                 one.name
             );
             self.doubt(Doubt::Unclear(one.span.line, why));

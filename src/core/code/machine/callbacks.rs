@@ -221,7 +221,7 @@ impl Machine<'_> {
                 if may_delay && self.leads_to_retry(callback) {
                     self.unclear(
                         call.span.line,
-                        format!("When {} calls the retry cannot be told.", call.name),
+                        format!("When {} calls the retry cannot be determined.", call.name),
                     );
                 }
                 let rejection = (&*call.name == "then" && index == 1).then(|| "catch".into());

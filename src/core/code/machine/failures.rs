@@ -309,7 +309,7 @@ impl Machine<'_> {
         if live.len() > 1 {
             self.unclear(
                 span.line,
-                "It waits for the first of several things, and which that is cannot be told.",
+                "It waits for the first of several things, and which that is cannot be determined.",
             );
         }
         for (index, (awaited, body)) in live.iter().enumerate() {
@@ -344,7 +344,7 @@ impl Machine<'_> {
             _ => false,
         };
         if test.names().any(is_limited) {
-            self.unclear(test.span.line, "A timeout from before the loop can end it, and whether that also cuts an attempt off cannot be told.");
+            self.unclear(test.span.line, "A timeout from before the loop can end it, and whether that also cuts an attempt off cannot be determined.");
         }
     }
 }

@@ -65,7 +65,7 @@ impl Machine<'_> {
             } else if round > MOST_INNER_ROUNDS {
                 self.unclear(
                     node.span.line,
-                    "How long this inner loop takes cannot be told.",
+                    "How long this inner loop takes cannot be determined.",
                 );
                 return Ok(Value::Nothing);
             } else if round > 1

@@ -112,7 +112,7 @@ impl Machine<'_> {
         if let Some(&line) = open_pauses.first().filter(|_| open_pauses.len() > 1) {
             trace.doubt(Doubt::Unclear(
                 line,
-                "Whether anything waits for this timer cannot be told.".into(),
+                "Whether anything waits for this timer cannot be determined.".into(),
             ));
         }
         trace

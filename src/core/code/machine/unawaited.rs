@@ -18,7 +18,7 @@ impl Machine<'_> {
                 Awaiting::Needed => self.note_unawaited(node.span.line),
                 Awaiting::Unknown => self.unclear(
                     node.span.line,
-                    "This sleep is not awaited, and whether it blocks cannot be told.",
+                    "This sleep is not awaited, and whether it blocks cannot be determined.",
                 ),
             },
             _ if self.is_async_helper(node) => {

@@ -8,8 +8,7 @@ use crate::core::code::words::{ERROR_NAME, LOOKING, PROGRESS, RETRYING, TELLING,
 /// How soon after a loop the same call counts as its last attempt, in bytes.
 const NEARBY: usize = 400;
 
-const LIKE_ONE_MORE: &str =
-    "A call like its own follows the loop, and whether that is one more attempt cannot be told.";
+const LIKE_ONE_MORE: &str = "A call like its own follows the loop, and whether that is one more attempt cannot be determined.";
 
 pub(super) fn has_leading_attempt(
     machine: &Machine,
@@ -54,7 +53,7 @@ pub(super) fn has_leading_attempt(
             && (starts_with_retry(machine) || is_called_back()))
 }
 
-/// Fails with the reason where that cannot be told.
+/// Fails with the reason where that cannot be determined.
 pub(super) fn has_trailing_attempt(
     machine: &Machine,
     subject: &Subject,

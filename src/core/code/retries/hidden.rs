@@ -53,7 +53,7 @@ pub(super) fn check_nothing_hidden(
                 .iter()
                 .any(|event| matches!(event, Event::Look(_)))
     }) {
-        return Err(Doubt::Unclear(line, "This timeout may end the loop, and whether it also cuts an attempt off cannot be told.".into()));
+        return Err(Doubt::Unclear(line, "This timeout may end the loop, and whether it also cuts an attempt off cannot be determined.".into()));
     }
     check_awaited(machine, whole, attempt)?;
     if is_endless
@@ -105,7 +105,7 @@ pub(super) fn check_nothing_hidden(
         Some(call) => Err(Doubt::Unclear(
             call.span.line,
             format!(
-                "{} may wait or end the loop, and what it does cannot be told from the paste.",
+                "{} may wait or end the loop, and what it does cannot be determined from the paste.",
                 shortened(machine.text_of(call.span))
             ),
         )),

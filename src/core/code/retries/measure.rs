@@ -32,7 +32,7 @@ pub(super) fn measure<'p>(
     let unclear = |why: &str| Doubt::Unclear(line, why.into());
     let (plan, whole) = follow(machine, way, act)?;
     let attempt =
-        attempt(way).ok_or_else(|| unclear("Which call is the attempt cannot be told."))?;
+        attempt(way).ok_or_else(|| unclear("Which call is the attempt cannot be determined."))?;
     let is_endless = whole.ending == Ending::Open;
     if is_endless && whole.comparisons.values().any(Comparison::is_closing) {
         return Err(unclear(
@@ -50,7 +50,9 @@ pub(super) fn measure<'p>(
     if waits.between.len() + 2 < whole.bodies as usize
         || waits.between.len() > MAX_RETRIES as usize && !is_endless
     {
-        return Err(unclear("Its rounds do not each make one attempt."));
+        return Err(unclear(
+            "Not every pass of the loop makes exactly one attempt.",
+        ));
     }
     let is_work = |event: &Event| matches!(event, Event::Call(call) if !call.only_inspects && whole.handler.is_some());
     let is_attempt =
@@ -101,7 +103,7 @@ pub(super) fn measure<'p>(
             .goes_on()
     {
         return Err(unclear(
-            "It looks at the clock, and changes its ways without giving up.",
+            "It looks at the clock, and then retries differently without giving up.",
         ));
     }
     let mut remarks = whole.remarks.clone();
@@ -112,7 +114,7 @@ pub(super) fn measure<'p>(
         subject
             .timeout
             .as_ref()
-            .map(|(name, _)| format!("{name} is taken for the attempt timeout.")),
+            .map(|(name, _)| format!("{name} is assumed to be the attempt timeout.")),
     );
     remarks.extend(
         outer_timeout(machine, subject, false)

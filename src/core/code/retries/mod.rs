@@ -249,8 +249,11 @@ fn outcome<'p>(machine: &mut Machine<'p>, subject: &Subject, act: Act<'_, 'p>) -
         );
     };
     if !ways.iter().any(|way| way.goes_on()) {
-        return unclear(line, "No way was found in which it makes a second attempt.")
-            .filter(|_| !subject.is_recursion);
+        return unclear(
+            line,
+            "No path through the code was found that makes a second attempt.",
+        )
+        .filter(|_| !subject.is_recursion);
     }
     machine.found.helpers.extend(
         ways.iter()

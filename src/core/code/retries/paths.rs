@@ -135,7 +135,7 @@ pub(super) fn of<'p>(
             .map(|(way, _)| Slip::SkipsTheWait(condition(machine, way, main_way))),
     );
     if let Some(Doubt::Unclear(line, why)) = doubts.first() {
-        main.remarks.push(format!("Some other failures take a way through it that is not understood, at line {line}. {why}"));
+        main.remarks.push(format!("Some other failures take a path through the code that is not understood, at line {line}. {why}"));
     }
     Some(Outcome::Retries(paths))
 }

@@ -25,7 +25,7 @@ pub fn sample<'p>(
         .sleeps()
         .any(|sleep| sleep.length.draws.count_ones() > 1)
     {
-        return Err(Doubt::Unclear(line, "This wait is made of several random draws, or of one from before the loop, which no policy here can hold.".into()));
+        return Err(Doubt::Unclear(line, "This wait is made of several random draws, or of one from before the loop, which this page cannot model.".into()));
     }
     let inside = series(whole);
     let branches_on_draw = whole.comparisons.values().any(|one| one.is_drawn);
@@ -78,7 +78,7 @@ pub fn sample<'p>(
     let fit = fit(samples).ok_or_else(|| {
         Doubt::Unclear(
             line,
-            format!("Its waits start {shown}, and follow no rule that a policy here can hold."),
+            format!("Its waits start {shown}, and follow no rule that this page can model."),
         )
     })?;
     // An overflow that comes after centuries of waiting is none to speak of.

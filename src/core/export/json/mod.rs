@@ -33,7 +33,7 @@ struct Document<'a> {
     deadline: Option<DeadlineEntry>,
     #[serde(skip_serializing_if = "Option::is_none")]
     outage: Option<OutageEntry>,
-    /// `null` where a latency is set and the outcome cannot be told.
+    /// `null` where a latency is set and the outcome cannot be determined.
     #[serde(skip_serializing_if = "Option::is_none")]
     outcome: Option<Option<OutcomeEntry>>,
     findings: Vec<FindingEntry>,

@@ -154,6 +154,7 @@ impl Recorder {
     fn close_tick(&mut self, queue: u32) {
         let tick = &mut self.outcome.ledger.ticks[self.tick];
         (tick.queue, tick.backlog) = (queue, self.backlog);
+        tick.orphans = self.outcome.orphans as u32;
         tick.emptied |= queue == 0;
     }
 }

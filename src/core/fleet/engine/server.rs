@@ -68,7 +68,7 @@ impl ServerState {
             let is_wanted = match self.server.discard {
                 Discard::Nothing => true,
                 Discard::Expired => now < work.deadline,
-                Discard::Hopeless => now + self.server.service_time() < work.deadline,
+                Discard::Hopeless => now + self.server.service_time() <= work.deadline,
             };
             if is_wanted {
                 self.idle_workers -= 1;

@@ -103,6 +103,10 @@ impl Quota {
             .min(self.shared_limit.unwrap_or(f64::INFINITY))
     }
 
+    pub fn longest_call(&self) -> f64 {
+        (1.0 + VARIATION) * self.call_time
+    }
+
     /// Long enough for many windows, jobs and rounds of waits.
     fn length(&self) -> f64 {
         let retries = self.policy.retries.unwrap_or(u32::MAX).min(10) as usize;

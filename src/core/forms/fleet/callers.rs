@@ -19,7 +19,7 @@ impl Fields<'_, '_> {
         });
         let timeout = policy.timeout.or(self.client_timeout(overruled.as_deref()));
         let guard = self.guard();
-        let help = "Each follows the same policy, and only the lowest has a timeout. For layers that differ, follow the stack in Layers.";
+        let help = "Each follows the same policy, and only the lowest has a timeout. For layers that differ, build a stack on the Layers tab.";
         let depth = self.count("depth", "Layers of callers", "1", help, MAX_LAYERS as u32) as usize;
         let layer = |index: usize| Layer {
             name: layers::unnamed(index),

@@ -44,7 +44,7 @@ impl Fields<'_, '_> {
         Guard {
             kind,
             ratio: self.unless(budgets, "ratio", |fields, key| {
-                let help = "Tokens earned each time, or the share of retries.";
+                let help = "At 10%, one retry is allowed for every ten requests, successes or attempts, as the Guard says.";
                 fields.get(key, "Budget", "10%", help, share)
             }),
             tokens: self.unless(buckets, "tokens", |fields, key| {
@@ -55,14 +55,14 @@ impl Fields<'_, '_> {
             }),
             starts_full: self.unless(buckets, "bucket_starts", |fields, key| {
                 let starts = [("full", "Full", true), ("empty", "Empty", false)];
-                fields.choose(key, "Bucket starts", "On a new instance.", &starts)
+                fields.choose(key, "Bucket starts", "The tokens that a new instance starts with.", &starts)
             }),
             window: self.unless(unless_for(&[Share]), "window", |fields, key| {
                 let help = "Empty means the instance’s whole life.";
                 fields.maybe(key, "Share’s window", "10s", help, duration::positive)
             }),
             threshold: self.unless(breakers, "threshold", |fields, key| {
-                let help = "Of failures among the last 100 outcomes.";
+                let help = "It trips at this share of failures among the last 100 calls.";
                 fields.get(key, "Breaker trips at", "50%", help, share)
             }),
             least_samples: self.unless(breakers, "samples", |fields, key| {
@@ -70,7 +70,7 @@ impl Fields<'_, '_> {
                     key,
                     "Least samples",
                     "2",
-                    "A breaker does not trip on fewer.",
+                    "A breaker does not trip until it has seen this many calls.",
                     100,
                 )
             }),
@@ -95,12 +95,12 @@ impl Fields<'_, '_> {
                 key,
                 "Instances",
                 "1",
-                "Each has a guard of its own.",
+                "Copies of the client, each with its own budget or breaker.",
                 100_000,
             )
         });
         let life = self.unless(any, "life", |fields, key| {
-            let help = "In requests. Empty means for ever.";
+            let help = "How many requests an instance makes before it is replaced. Empty means that it never is.";
             fields.maybe(key, "Instance lifetime", "", help, |text| {
                 at_least_one(text, u32::MAX)
             })

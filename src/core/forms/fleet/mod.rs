@@ -91,7 +91,7 @@ pub fn read(form: &mut Form, own: &Policy) -> Case {
             "seeds",
             "Runs",
             "5",
-            "How many a verdict rests on, each with a seed of its own.",
+            "How many times the simulation is repeated, each with other random draws.",
             MAX_SEEDS,
         )
     };

@@ -47,7 +47,7 @@ impl Fields<'_, '_> {
             fields.choose(
                 key,
                 "Traffic simulated",
-                "All of a heavy load can take minutes.",
+                "Simulating all of a heavy load can take minutes.",
                 &choices,
             )
         });
@@ -94,17 +94,17 @@ impl Fields<'_, '_> {
                 key,
                 "Outage starts at",
                 "0s",
-                "Time in the run.",
+                "Counted from the start of the run.",
                 duration::seconds,
             )
         });
         let modes = [
             ("reject", "Rejected at once", OutageMode::Reject),
             ("lose", "Lost in silence", OutageMode::Lose),
-            ("hold", "Held to its end", OutageMode::Hold),
+            ("hold", "Held until it ends", OutageMode::Hold),
         ];
         let mode = self.unless(idle, MODE_KEY, |fields, key| {
-            let help = "The kind of outage changes the outcome.";
+            let help = "A rejected call fails at once, a lost one fails at its timeout, and a held one waits in the server’s queue.";
             fields.choose(key, "Calls in the outage are", help, &modes)
         });
         length.map(|length| Outage {
@@ -126,7 +126,7 @@ impl Fields<'_, '_> {
             "bin",
             "Time bin",
             "",
-            "Keep it well under the first delay. A run that outgrows 2,000 bins gets wider ones.",
+            "The time that each point of the charts covers. Keep it well under the first delay. A long run widens it, to stay within 2,000 points.",
             duration::positive,
         );
         // A scenario's own bin gives way to a typed length, but a typed one is not overruled.
@@ -146,7 +146,7 @@ impl Fields<'_, '_> {
         if self.choose(
             "arrivals",
             "Arrivals",
-            "A stream is Poisson.",
+            "In a stream, requests arrive at random, at a steady mean rate.",
             &[
                 ("stream", "A steady stream", false),
                 ("burst", "All at once", true),
@@ -172,7 +172,7 @@ impl Fields<'_, '_> {
             "change_at",
             "Load changes at",
             "",
-            "Time in the run.",
+            "Counted from the start of the run.",
             duration::seconds,
         );
         let change = at.map(|at| {
@@ -225,23 +225,29 @@ impl Fields<'_, '_> {
             capacity,
             failure,
             workers: self.unless(idle, "workers", |fields, key| {
-                let help = "They share the capacity, so more are each slower.";
+                let help =
+                    "They share the capacity, so with more workers each attempt takes longer.";
                 fields.count(key, "Workers", "1", help, 100_000)
             }),
             varies: self.unless(idle, "service", |fields, key| {
                 fields.choose(key, "Service time", "For one attempt.", &services)
             }),
             queue_limit: self.unless(idle, "queue", |fields, key| {
-                let help = "Past it, attempts are rejected at no cost.";
+                let help = "When the queue is full, attempts are rejected at once.";
                 fields.maybe(key, "Queue limit", "", help, |text| {
                     number::count(text, u32::MAX)
                 })
             }),
             last_in_first_out: self.unless(idle, "order", |fields, key| {
-                fields.choose(key, "Served first", "From the queue.", &orders)
+                fields.choose(
+                    key,
+                    "Served first",
+                    "Which waiting request the server takes next.",
+                    &orders,
+                )
             }),
             discard: self.unless(idle, "drop", |fields, key| {
-                let help = "As it takes them from the queue. It needs a timeout to go by.";
+                let help = "It checks each as it leaves the queue. This needs a client timeout.";
                 fields.choose(key, "Server drops", help, &discards)
             }),
         }
@@ -259,7 +265,7 @@ impl Fields<'_, '_> {
             "trials",
             "Trials",
             "100",
-            "The figures are their means.",
+            "How many times the experiment is repeated. The figures are the means.",
             10_000,
         );
         // Without backoff each strategy makes about a quarter of clients² calls, at several sizes.

@@ -27,7 +27,7 @@ impl Fields<'_, '_> {
             "call_time",
             "A job takes",
             "1s",
-            "One call that is let through, with any work on it.",
+            "How long a successful call takes, with any work on its result.",
             read_time,
         );
         let limiters = [
@@ -45,10 +45,10 @@ impl Fields<'_, '_> {
             "reject_time",
             "A 429 takes",
             "50ms",
-            "From the call to its refusal.",
+            "How long it takes to get a 429 back.",
             read_time,
         );
-        let help = "The whole seconds until a call can be let through.";
+        let help = "It gives the whole seconds until the API will accept a call.";
         let sends_retry_after = self.choose(
             "sends_retry_after",
             "A 429 brings Retry-After",

@@ -275,7 +275,7 @@ fn read_jitter(form: &mut Form) -> Jitter {
                 "spread",
                 "Share either way",
                 "20%",
-                "Of the delay, as 20% or 0.2.",
+                "A share of the delay, such as 20% or 0.2.",
             );
             Jitter::plus_minus(form.read(field, |text| number::share(text, 1.0)))
         }
@@ -283,7 +283,7 @@ fn read_jitter(form: &mut Form) -> Jitter {
             "added",
             "Most added",
             "1s",
-            "From 0 up to this is added to each delay.",
+            "A random time from 0 up to this is added to each delay.",
         ))),
         Range => {
             let mut multiple = |key: &str, label: &str, default: &str| {

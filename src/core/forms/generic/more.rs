@@ -170,7 +170,9 @@ pub(super) fn read_cap_at(form: &mut Form, jitter: &Jitter) -> CapAt {
     let help = match *jitter {
         Jitter::NONE => "Makes no difference without jitter.",
         Jitter::Decorrelated => "Does not apply: decorrelated jitter is always capped afterwards.",
-        _ => "Before, waits may pass the cap. After, they pile up on it.",
+        _ => {
+            "With the cap first, jitter can take a wait past it. With the cap last, many waits are exactly the cap."
+        }
     };
     form.choose(
         Field::new("cap_at", "When it is capped", "before", help),
@@ -194,7 +196,7 @@ pub(super) fn read_floor(form: &mut Form) -> f64 {
 }
 
 pub(super) fn read_last_sleep(form: &mut Form) -> bool {
-    let help = "Many loops do, to no purpose.";
+    let help = "Many loops do, though no retry follows.";
     form.choose(
         Field::new("last_sleep", "Sleeps after the last attempt", "no", help),
         &[("no", "No", false), ("yes", "Yes", true)],
@@ -202,7 +204,7 @@ pub(super) fn read_last_sleep(form: &mut Form) -> bool {
 }
 
 pub(super) fn read_time_limit(form: &mut Form) -> Option<TimeLimit> {
-    let help = "The loop’s own limit in all. With one, the count can be “unlimited”.";
+    let help = "The loop gives up after this long in all. With a time limit, the count can be “unlimited”.";
     let field = Field::new("time_limit", "Time limit", "", help).placeholder("None");
     let seconds = form.optional(field, duration::seconds)?;
     let field = Field::new(
@@ -225,7 +227,7 @@ pub fn read_timeout(form: &mut Form) -> Option<f64> {
 }
 
 pub fn read_retry_after_seconds(form: &mut Form) -> Option<f64> {
-    let help = "What the server asks for, taken to come with every failure.";
+    let help = "The wait that the server asks for. The table assumes that every failure brings it.";
     let field = Field::new(RETRY_AFTER_KEY, "Server’s Retry-After", "", help).placeholder("None");
     form.optional(field, duration::seconds)
 }

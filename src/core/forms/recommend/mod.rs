@@ -108,7 +108,7 @@ pub fn read_call(form: &mut Form) -> Option<Call> {
         "latency",
         "Typical time",
         "",
-        "Of one call: half are quicker.",
+        "The median time of one call: half are quicker.",
     );
     let latency = form.optional(field.placeholder("Such as 200ms"), duration::positive);
     let field = Field::new(

@@ -5,6 +5,8 @@ use std::fmt::Write;
 
 use super::{Chart, Point, Scale, Series, Shape, Unit};
 
+/// As a share of the plot's height, with room for a label that stands above its place.
+const LINE_OF_TEXT: f64 = 0.25;
 pub const VIEW_BOX: &str = "0 0 2000 2000";
 
 /// The rectangle that paths are drawn in.
@@ -99,10 +101,20 @@ impl Drawing {
             } else {
                 left
             };
+            let is_top_taken = drawing
+                .marks
+                .iter()
+                .any(|other| other.y == 1.0 && !other.label.is_empty());
             drawing.marks.push(PlacedMark {
                 label: mark.label.clone(),
                 x,
-                y: top,
+                // A second label along the top goes under the first.
+                y: top
+                    - if is_top_taken && !mark.is_level {
+                        LINE_OF_TEXT
+                    } else {
+                        0.0
+                    },
             });
         }
         for series in &chart.series {

@@ -86,7 +86,7 @@ fn asks(entry: &Entry, context: &Context) -> Vec<Ask> {
     let assumed = entry.assumptions.iter().map(|assumption| Ask {
         name: assumption.name.clone(),
         help: format!(
-            "Only its caller can tell. It is taken to be {}.",
+            "The value comes from the calling code. The page assumes {}.",
             assumption.taken
         ),
         error: assumption.error.clone(),
@@ -137,12 +137,12 @@ fn doubted(entry: &Entry, doubts: &[Doubt]) -> Answer {
     let (headline, detail) = match (unclear, &missing[..]) {
         (Some(why), _) => ("Not understood, so no schedule is shown.".into(), why),
         (None, [one]) => (
-            format!("It needs {one}, whose value the paste does not settle."),
+            format!("It needs {one}, whose value is not in the paste."),
             String::new(),
         ),
         (None, several) => (
             format!(
-                "It needs values that the paste does not settle: {}.",
+                "It needs values that are not in the paste: {}.",
                 several.join(", ")
             ),
             String::new(),
@@ -242,7 +242,10 @@ fn complete(review: &mut Review, entry: &Entry, loaded: Loaded, context: &Contex
                 .cloned()
                 .chain(as_b)
                 .chain([Edit::set(view::KEY, "compare")]);
-            ("Compare with the old side, as B".into(), edits.collect())
+            (
+                "Compare with the code before the diff".into(),
+                edits.collect(),
+            )
         });
     review.actions = [("Use this policy".into(), using)]
         .into_iter()

@@ -120,5 +120,5 @@ fn look_alike(line: u32, kind: LookAlike) -> String {
         LookAlike::Poll => "it seems to wait for a state or go through pages",
         LookAlike::Repeats => "it seems to go on after a success too",
     };
-    format!("The loop on line {line} is not taken for a retry policy, since {why}.")
+    format!("The loop on line {line} is not counted as a retry policy, since {why}.")
 }

@@ -31,7 +31,7 @@ pub(super) fn remarks(entry: &Entry, loaded: &Loaded, language: Option<Language>
     remarks.extend(risks::of(&loaded.plan).into_iter().filter(|risk| risk.id != risks::LAST_SLEEP || entry.kind != LOOP).map(|risk| match entry.timeout_line {
         Some(line) if risk.id == risks::NO_ATTEMPT_TIMEOUT => Remark {
             severity: Severity::Info,
-            what: format!("Line {line} seems to set a timeout, which is not part of this policy, since what it covers cannot be told."),
+            what: format!("Line {line} seems to set a timeout, but it is unclear what that covers, so it is left out of this policy."),
             fix: "Type it as the attempt timeout to check a deadline.".into(),
         },
         _ => Remark { severity: risk.severity, what: risk.what, fix: risk.fix.into() },

@@ -17,15 +17,15 @@ pub(super) fn remark(slip: &Slip, language: Option<Language>) -> Remark {
             (
                 Error,
                 format!(
-                    "The wait on line {line} is in {} by its name, but is taken for {taken}.",
+                    "The name of the wait on line {line} says {}, but the sleep reads it as {taken}.",
                     unit_name(*named)
                 ),
-                "Convert it, or mend its name.",
+                "Convert it, or rename it.",
             )
         }
         Slip::BareNanoseconds(line) => (
             Error,
-            format!("Line {line} sleeps for a bare number, which Go takes for nanoseconds."),
+            format!("Line {line} sleeps for a bare number, which Go reads as nanoseconds."),
             "Multiply it by a unit, such as time.Millisecond.",
         ),
         Slip::JitterLost(line) => (
@@ -95,7 +95,7 @@ pub(super) fn remark(slip: &Slip, language: Option<Language>) -> Remark {
             format!(
                 "When {when}, it retries with no wait. The schedule here is for the other failures."
             ),
-            "Sleep on every way to a retry.",
+            "Sleep before every retry, whatever the failure.",
         ),
         Slip::SleepsAfterLast(line) => (
             Warning,
@@ -116,7 +116,7 @@ pub(super) fn remark(slip: &Slip, language: Option<Language>) -> Remark {
                 "{name}, on line {line}, counts attempts and not retries: {attempts} attempts are {}.",
                 retries(attempts - 1)
             ),
-            "Name it for attempts, or allow one more.",
+            "Rename it to say attempts, or allow one more.",
         ),
     };
     Remark {

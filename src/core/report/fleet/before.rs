@@ -3,10 +3,11 @@
 use super::runs::Runs;
 use super::variants::Base;
 use super::{charts, premises, quota, verdict};
-use crate::core::fleet::Timeline;
-use crate::core::forms::fleet::{Model, before};
+use crate::core::fleet::{Layer, Timeline};
+use crate::core::forms::fleet::{Case, Model, before};
+use crate::core::forms::layers::unnamed;
 use crate::core::forms::{Field, Inputs};
-use crate::core::report::chart::{Chart, Point, Series};
+use crate::core::report::chart::{Chart, Mark, Point, Series};
 use crate::core::report::{Answer, Block, Progress};
 
 const MOST_CHANGES_NAMED: usize = 8;
@@ -17,12 +18,17 @@ const INKS: [u8; 2] = [1, 4];
 pub(super) struct Pinned {
     headline: String,
     /// `None` if it could not be run.
-    timeline: Option<Timeline>,
+    run: Option<Run>,
     changes: Vec<String>,
 }
 
+struct Run {
+    timeline: Timeline,
+    marks: Vec<Mark>,
+}
+
 impl Pinned {
-    pub(super) fn of(inputs: &Inputs) -> Option<Self> {
+    pub(super) fn of(Base { case: now, inputs }: Base) -> Option<Self> {
         let pinned = before::pinned(inputs)?;
         let reading = before::reading(&pinned);
         let run = |base: Base| {
@@ -31,13 +37,32 @@ impl Pinned {
                 _ if premises::unknown_waits(base).is_some() => None,
                 Model::Queue(setup) => {
                     let runs = Runs::of(setup, base.case, &mut Progress::new(&mut ignore));
-                    Some((verdict::of(&runs).headline, runs.timeline_drawn_out()))
+                    let timeline = runs.timeline_drawn_out();
+                    let marks = [
+                        charts::outage_mark(setup, timeline.length),
+                        charts::capacity_mark(setup, now.period),
+                    ];
+                    Some((
+                        verdict::of(&runs).headline,
+                        Run {
+                            timeline,
+                            marks: marks.into_iter().flatten().collect(),
+                        },
+                    ))
                 }
-                Model::Quota(own) => quota::in_brief(base, own),
+                Model::Quota(own) => quota::in_brief(base, own).map(|(headline, timeline)| {
+                    (
+                        headline,
+                        Run {
+                            timeline,
+                            marks: vec![charts::quota_mark(own, now.period)],
+                        },
+                    )
+                }),
                 Model::Contention { .. } => None,
             }
         };
-        let (headline, timeline) = reading
+        let (headline, run) = reading
             .value
             .as_ref()
             .and_then(|case| {
@@ -49,15 +74,25 @@ impl Pinned {
             .unzip();
         Some(Self {
             headline: headline.unwrap_or("The pinned settings cannot be run.".into()),
-            timeline,
-            changes: changes(&reading.fields, &before::reading(inputs).fields),
+            run,
+            changes: changes(&reading.fields, &before::reading(inputs).fields, now),
         })
     }
 }
 
 /// Adds the pinned run to the chart of the present one, whose first two lines are its attempts and successes.
-pub(super) fn drawn_on(mut chart: Chart, pinned: Option<&Pinned>, base: Base) -> Chart {
-    let Some(timeline) = pinned.and_then(|pinned| pinned.timeline.as_ref()) else {
+pub(super) fn drawn_on(
+    mut chart: Chart,
+    pinned: Option<&Pinned>,
+    headline: &str,
+    base: Base,
+) -> Chart {
+    let Some(Pinned {
+        run: Some(Run { timeline, marks }),
+        headline: earlier_headline,
+        ..
+    }) = pinned
+    else {
         return chart;
     };
     chart.series.truncate(INKS.len());
@@ -79,11 +114,39 @@ pub(super) fn drawn_on(mut chart: Chart, pinned: Option<&Pinned>, base: Base) ->
         series.points = averaged(&series.points, step(series), widest);
     }
     charts::make_room_for(timeline, &mut chart);
-    chart.title = match chart.title.split_once(" · ") {
-        Some((_, verdict)) => format!("Before and after · Now: {verdict}"),
-        None => "Before and after".into(),
-    };
+    chart.marks = merged(&chart.marks, marks);
+    let title = charts::titled("Before and after", "Before: ", earlier_headline);
+    chart.title = charts::titled(&title, "Now: ", headline);
     chart
+}
+
+/// A mark that only one run has says which. The pinned run's outage is drawn as its two ends, so that the shading is the present one's.
+fn merged(now: &[Mark], before: &[Mark]) -> Vec<Mark> {
+    let named = |mark: &Mark, when: &str| Mark {
+        label: format!("{} {when}", mark.label),
+        ..mark.clone()
+    };
+    let present = now.iter().map(|mark| {
+        if before.contains(mark) {
+            mark.clone()
+        } else {
+            named(mark, "now")
+        }
+    });
+    let earlier = before
+        .iter()
+        .filter(|mark| !now.contains(mark))
+        .flat_map(|mark| match mark.is_level {
+            true => vec![named(mark, "before")],
+            false => vec![
+                Mark::stretch(String::new(), mark.from, mark.from),
+                Mark {
+                    from: mark.to,
+                    ..named(mark, "ended before")
+                },
+            ],
+        });
+    present.chain(earlier).collect()
 }
 
 /// The sentence on what changed, and the buttons that pin and unpin.
@@ -123,23 +186,43 @@ pub(super) fn blocks(pinned: Option<&Pinned>, headline: &str, inputs: &Inputs) -
 }
 
 /// A field that only one side has counts if it is not at its default.
-fn changes(before: &[Field], now: &[Field]) -> Vec<String> {
+fn changes(before: &[Field], now: &[Field], case: &Case) -> Vec<String> {
+    let layers = match &case.model {
+        Model::Queue(setup) => &setup.layers[..],
+        _ => &[],
+    };
+    let label = |field: &Field| {
+        let named = |(index, layer): (usize, &Layer)| {
+            Some(format!(
+                "{} ({})",
+                field
+                    .label
+                    .strip_suffix(&format!(" ({})", unnamed(index)))?,
+                layer.name
+            ))
+        };
+        layers
+            .iter()
+            .enumerate()
+            .find_map(named)
+            .unwrap_or_else(|| field.label.clone())
+    };
     let shown = |field: &Field| match field.shown_choice().trim() {
         "" => "empty".to_owned(),
         text => format!("“{text}”"),
     };
     let changed = |field: &Field| match before.iter().find(|old| old.key == field.key) {
         Some(old) => (old.text != field.text)
-            .then(|| format!("{} from {} to {}", field.label, shown(old), shown(field))),
+            .then(|| format!("{} from {} to {}", label(field), shown(old), shown(field))),
         None => (field.text != field.default)
-            .then(|| format!("{} is now {}", field.label, shown(field))),
+            .then(|| format!("{} is now {}", label(field), shown(field))),
     };
     let is_gone =
         |old: &&Field| old.text != old.default && now.iter().all(|field| field.key != old.key);
     let gone = before
         .iter()
         .filter(is_gone)
-        .map(|old| format!("{} was {}", old.label, shown(old)));
+        .map(|old| format!("{} was {}", label(old), shown(old)));
     now.iter().filter_map(changed).chain(gone).collect()
 }
 

@@ -1,7 +1,8 @@
 //! A run over time, in the traffic and the units that were asked about.
 
 use super::runs::{Row, Runs};
-use crate::core::fleet::{Arrivals, Bin, Timeline};
+use crate::core::fleet::quota::Quota;
+use crate::core::fleet::{Arrivals, Bin, Setup, Timeline};
 use crate::core::report::Block;
 use crate::core::report::chart::{Axis, Chart, Mark, Point, Series, Shape, Unit};
 use crate::core::text::rate::Period;
@@ -16,14 +17,7 @@ const LONGEST_IN_TITLE: usize = 45;
 /// The load and the successes. Its title ends in the verdict's first words, since it is often seen alone.
 pub(super) fn load(runs: &Runs, headline: &str) -> Chart {
     let (timeline, period) = (runs.timeline(), runs.period);
-    let in_brief = headline
-        .split_once(": ")
-        .map_or(headline, |(opening, _)| opening)
-        .trim_end_matches('.');
-    let title = match in_brief.len() <= LONGEST_IN_TITLE {
-        true => format!("Offered load and successes · {in_brief}"),
-        false => "Offered load and successes".into(),
-    };
+    let title = titled("Offered load and successes", "", headline);
     let mut lines = attempts_and_successes(timeline, period);
     if let Arrivals::Stream { .. } = runs.setup.arrivals {
         lines.push(rate(timeline, period, "New requests", 2, |bin| {
@@ -34,14 +28,44 @@ pub(super) fn load(runs: &Runs, headline: &str) -> Chart {
     if !runs.is_burst() {
         make_room_for(timeline, &mut chart);
     }
-    let level = |capacity: f64| {
-        Mark::level(
-            format!("Capacity {}", period.amount(capacity, 6)),
-            capacity * period.0,
-        )
-    };
-    chart.marks.extend(runs.setup.server.capacity.map(level));
+    chart.marks.extend(capacity_mark(runs.setup, period));
     chart
+}
+
+/// A title, and then `lead` and the first words of a verdict, if those are few.
+pub(super) fn titled(title: &str, lead: &str, headline: &str) -> String {
+    let in_brief = headline
+        .split_once(": ")
+        .map_or(headline, |(opening, _)| opening)
+        .trim_end_matches('.');
+    match in_brief.len() <= LONGEST_IN_TITLE {
+        true => format!("{title} · {lead}{in_brief}"),
+        false => title.into(),
+    }
+}
+
+pub(super) fn capacity_mark(setup: &Setup, period: Period) -> Option<Mark> {
+    let capacity = setup.server.capacity?;
+    Some(Mark::level(
+        format!("Capacity {}", period.amount(capacity, 6)),
+        capacity * period.0,
+    ))
+}
+
+pub(super) fn quota_mark(quota: &Quota, period: Period) -> Mark {
+    Mark::level(
+        format!("Quota {}", period.amount(quota.allowed(), 6)),
+        quota.allowed() * period.0,
+    )
+}
+
+pub(super) fn outage_mark(setup: &Setup, length: f64) -> Option<Mark> {
+    let outage = setup.outage.filter(|outage| outage.start < length)?;
+    Some(Mark::stretch(
+        "Outage".into(),
+        outage.start,
+        outage.end.min(length),
+    ))
 }
 
 /// `None` if nothing ever waits.
@@ -92,7 +116,7 @@ pub(super) fn make_room_for(timeline: &Timeline, chart: &mut Chart) {
         > TALL * f64::from(timeline.most(|bin| bin.requests));
     if is_tall && !chart.y.log {
         chart.y.log = true;
-        chart.y.label += ", with 0 at the foot";
+        chart.y.label += ", on an axis that starts at 0";
     }
 }
 
@@ -139,10 +163,7 @@ fn line(timeline: &Timeline, label: &str, ink: u8, scale: f64, count: fn(&Bin) -
 }
 
 fn chart(runs: &Runs, title: &str, y: Axis, series: Vec<Series>) -> Chart {
-    let length = runs.all[0].length;
-    let in_view = runs.setup.outage.filter(|outage| outage.start < length);
-    let outage =
-        in_view.map(|outage| Mark::stretch("Outage".into(), outage.start, outage.end.min(length)));
+    let outage = outage_mark(runs.setup, runs.all[0].length);
     let top = series
         .iter()
         .flat_map(|series| &series.points)

@@ -132,7 +132,7 @@ pub(super) fn report(base: Base, clients: u32, progress: &mut Progress) -> Vec<B
         chart("Calls", Axis::linear("Writes", Unit::Number), |means| means.calls),
         chart("Completion time", Axis { log: true, ..Axis::linear("Time", Unit::Duration) }, |means| means.seconds),
         Block::Table("Calls and completion time".into(), [head].into_iter().chain(rows).collect()),
-        Block::note("After AWS’s “Exponential Backoff and Jitter”. Clients never give up, each message takes about 10 ms, and the server cannot be overloaded, which flatters no backoff. As there, decorrelated waits start at half the first delay. The ranking changes with the number of clients."),
+        Block::note("After AWS’s “Exponential Backoff and Jitter”. Clients never give up, each message takes about 10 ms, and the server cannot be overloaded, which makes retrying with no backoff look better than it is. As in that article, decorrelated waits start at half the first delay. The ranking changes with the number of clients."),
         Block::note(format!("The timeline is one trial of “{}”. No other strategy makes fewer calls.", fewest.0)),
     ]);
     blocks

@@ -26,7 +26,9 @@ pub(super) fn unsettled(runs: &Runs, doubt: Doubt, run: &Settled, lost: usize) -
         (_, Doubt::Strained) => format!("{after} it is still overloaded, at {}", load(runs)),
         (_, Doubt::Wavering) => format!("{after} the share that succeeds has not settled"),
         (_, Doubt::Fragile) => {
-            format!("it is still healthy {after}, but a chance bunch of requests could tip it over")
+            format!(
+                "it is still healthy {after}, but a random spike of requests could overload it for good"
+            )
         }
     };
     let limit = match run.outcome.stop.map(|stop| stop.limit) {
@@ -42,12 +44,12 @@ pub(super) fn unsettled(runs: &Runs, doubt: Doubt, run: &Settled, lost: usize) -
         ),
         _ if run.is_too_short => format!("Its length is set under “{RUN_GROUP}”."),
         _ if doubt == Doubt::Fragile => {
-            "In a trial with no outage it collapses, after a rare bunch of requests or with up to a tenth more load.".into()
+            "In a trial with no outage it collapses, after a rare spike of requests or with up to 10% more load.".into()
         }
         _ if matches!(doubt, Doubt::Strained | Doubt::Wavering) => {
-            "It shows no sign of getting better, but that does not prove that it never will.".into()
+            "That may go on for good, or it may get better too slowly for a run to show.".into()
         }
-        _ => "A run long enough to settle it would be over the limit on work.".to_owned(),
+        _ => "A run long enough to decide it would take more work than the simulator allows.".to_owned(),
     };
     let lead = if run.is_too_short {
         "Too short to tell"

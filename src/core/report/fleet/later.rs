@@ -51,7 +51,7 @@ pub(super) fn sentence(runs: &Runs) -> String {
             );
         }
         Some(Outlook::Unknown) => {
-            return "The long run may differ: the guards may still be changing.".into();
+            return "The long run may differ: the budgets and breakers have not settled.".into();
         }
     };
     let why = match runs.setup.tokens_last(shown(runs).1, lasting.cost) {
@@ -60,7 +60,7 @@ pub(super) fn sentence(runs: &Runs) -> String {
             about(time, 2),
             runs.setup.outage.map_or("", |_| " or sooner")
         ),
-        None => "That does not last. Once the guards have settled,".into(),
+        None => "That does not last. Once the budgets and breakers have settled,".into(),
     };
     format!("{why} {}.", figures(lasting))
 }

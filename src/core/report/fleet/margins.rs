@@ -1,5 +1,6 @@
 //! What a verdict turns on: things that people seldom know, and the load.
 
+use super::later;
 use super::remedies::outcome;
 use super::runs::Runs;
 use super::variants::{Base, Change};
@@ -26,6 +27,13 @@ pub(super) fn report(base: Base, setup: &Setup, progress: &mut Progress) -> Vec<
     progress.expect(3);
     let own = run(setup, base.case);
     progress.step();
+    // Each trial would take as long, and tell as little.
+    if own
+        .doubt()
+        .is_some_and(|(_, run)| run.outcome.stop.is_some())
+    {
+        return Vec::new();
+    }
     let mut reasons = Vec::from_iter(kind_of_outage(base, &own).map(|why| ("Kind of outage", why)));
     reasons.extend(unknown_settings(base, &own));
     progress.step();
@@ -68,7 +76,7 @@ fn kind_of_outage(base: Base, own: &Runs) -> Option<String> {
     let modes = [
         ("reject", "rejected at once"),
         ("lose", "lost in silence"),
-        ("hold", "held to its end"),
+        ("hold", "held until it ended"),
     ];
     let try_mode = |(mode, name): (&str, &str)| {
         let (ending, words) = tried(base, own, &Change::of_fleet(MODE_KEY, mode))?;
@@ -77,11 +85,11 @@ fn kind_of_outage(base: Base, own: &Runs) -> Option<String> {
     let (endings, sentences): (Vec<Ending>, Vec<String>) =
         modes.into_iter().filter_map(try_mode).unzip();
     let opening = match endings.iter().any(|&other| other != ending(own)) {
-        true => "The verdict turns on what became of the calls in the outage, so check that.",
+        true => "The verdict depends on what happened to calls during the outage, so check that.",
         false if ending(own) == Ending::Unclear => {
-            "It is just as unclear whatever became of the calls in the outage."
+            "It is just as unclear whatever happened to calls during the outage."
         }
-        false => "It ends the same way whatever became of the calls in the outage.",
+        false => "It ends the same way whatever happened to calls during the outage.",
     };
     Some(format!("{opening} {}", sentences.join(" ")))
 }
@@ -114,7 +122,7 @@ fn unknown_settings(base: Base, own: &Runs) -> Vec<(&'static str, String)> {
         let is_open = applies && base.inputs.get(key).is_none();
         let (other, words) = is_open.then(|| tried(base, own, &Change::of_fleet(key, text)))??;
         (other != ending(own) && other != Ending::Unclear)
-            .then(|| (name, format!("The verdict turns on {what}, {words}.")))
+            .then(|| (name, format!("The verdict depends on {what}, {words}.")))
     };
     doubts.into_iter().filter_map(flips).collect()
 }
@@ -131,23 +139,17 @@ fn most_load(base: Base, own: &Runs) -> Option<String> {
         Some(rate * period.0).filter(|&load| load > 0.0)?,
         capacity * period.0,
     );
-    let ending_at = |load: f64, runs: u32| {
+    let at = |load: f64, runs: u32| {
         let typed = format!("{}/{}s", plain(load), plain(period.0));
-        match base.after(&Change::of_fleet("load", &typed)) {
-            Some(
-                ref case @ Case {
-                    model: Model::Queue(ref setup),
-                    ..
-                },
-            ) => ending(&run(
-                setup,
-                &Case {
-                    runs,
-                    ..case.clone()
-                },
-            )),
-            _ => Ending::Unclear,
-        }
+        let case = Case {
+            runs,
+            ..base.after(&Change::of_fleet("load", &typed))?
+        };
+        let Model::Queue(setup) = &case.model else {
+            return None;
+        };
+        let runs = run(setup, &case);
+        Some((ending(&runs), later::when(&runs, " ")))
     };
     let (verb, bare_verb) = if own.has_recovery() {
         ("recovers", "recover")
@@ -176,7 +178,7 @@ fn most_load(base: Base, own: &Runs) -> Option<String> {
         if load <= low || load >= high {
             break;
         }
-        match ending_at(load, 1) {
+        match at(load, 1)?.0 {
             Ending::Well => low = load,
             Ending::Badly => (high, bad) = (load, Some(load)),
             Ending::Unclear => high = load,
@@ -185,17 +187,20 @@ fn most_load(base: Base, own: &Runs) -> Option<String> {
     let lower = std::iter::successors(Some(low), |load| {
         Some(significant(load / (CLOSE * CLOSE), 2))
     });
-    let holds = |&load: &f64| load > 0.0 && ending_at(load, base.case.runs) == Ending::Well;
-    let own_if_well = (ending(own) == Ending::Well).then_some(own_load);
-    let mut above_own = lower
-        .take(MOST_RECHECKS)
-        .take_while(|&load| own_if_well.is_none_or(|own| load > own));
+    let holds = |load: f64| {
+        at(load, base.case.runs)
+            .filter(|(ending, _)| *ending == Ending::Well)
+            .map(|(_, when)| (load, when))
+    };
+    let own_if_well = (ending(own) == Ending::Well).then(|| (own_load, later::when(own, " ")));
+    let least = own_if_well.as_ref().map_or(0.0, |(load, _)| *load);
+    let mut above_own = lower.take(MOST_RECHECKS).take_while(|&load| load > least);
     let beyond = bad.map_or(String::new(), |bad| {
         format!(" At {} it did not.", period.amount(bad / period.0, 6))
     });
-    match (above_own.find(holds).or(own_if_well), bad) {
-        (Some(load), _) => Some(format!(
-            "It still {verb} with {}, which is {} of the capacity.{beyond}",
+    match (above_own.find_map(holds).or(own_if_well), bad) {
+        (Some((load, when)), _) => Some(format!(
+            "With {}, which is {} of the capacity, it still {verb}{when}.{beyond}",
             amount(load),
             chance(significant(load / capacity, 2))
         )),

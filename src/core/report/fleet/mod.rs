@@ -29,7 +29,7 @@ use variants::Base;
 /// A draft lacks a scenario's comparisons, so the page shifts when they come. That is worth it
 /// only if they are slow to come.
 const EVENTS_WORTH_A_DRAFT: u64 = 1_000_000;
-const ASSUMPTIONS: &str = "The model has no network delay, new requests come whatever happens to old ones, and the server works on abandoned requests unless it is set to drop them. The guide has the rest.";
+const ASSUMPTIONS: &str = "The model has no network delay, and new requests keep coming at the same rate however slow the server is. The server works on requests whose clients have left, unless it is set to drop them. The guide lists the other assumptions.";
 
 pub fn report(case: &Case, inputs: &Inputs, progress: &mut Progress) -> Vec<Block> {
     let base = Base { case, inputs };
@@ -83,7 +83,7 @@ fn queue_report(base: Base, setup: &Setup, progress: &mut Progress) -> Vec<Block
     progress.expect(steps);
     let mut own = Runs::first(setup, Runner::new(setup), case, progress);
     let is_slow = own.all[0].outcome.events > EVENTS_WORTH_A_DRAFT;
-    let pinned = Pinned::of(base.inputs);
+    let pinned = Pinned::of(base);
     if steps > 1 && (variants.is_empty() || is_slow) {
         let mut draft = describe(base, &own, &[], pinned.as_ref());
         // One run is too few to be shown as good.
@@ -127,6 +127,7 @@ fn describe(base: Base, own: &Runs, others: &[Row], pinned: Option<&Pinned>) -> 
     blocks.push(Block::Chart(before::drawn_on(
         charts::load(own, &verdict.headline),
         pinned,
+        &verdict.headline,
         base,
     )));
     let is_too_short = own.is_too_short() || others.iter().any(|row| row.runs.is_too_short());
@@ -157,7 +158,7 @@ fn share(runs: &Runs) -> String {
     match runs.one_in() {
         1 => String::new(),
         one_in => format!(
-            "One request in {} was simulated, on a server cut to match, and the figures are scaled back up.",
+            "One request in {} was simulated, on a server scaled down to match, and the figures are scaled back up.",
             count(one_in.into())
         ),
     }

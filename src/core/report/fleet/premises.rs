@@ -227,6 +227,11 @@ fn server(Setup { server, .. }: &Setup, period: Period) -> String {
         .map_or("an unlimited queue".into(), |limit| {
             format!("a queue of up to {}", count(limit.into()))
         });
+    let unit = if period == Period::SECOND {
+        String::new()
+    } else {
+        format!(" {}", period.words())
+    };
     let order = if server.last_in_first_out {
         ", newest first"
     } else {
@@ -238,7 +243,7 @@ fn server(Setup { server, .. }: &Setup, period: Period) -> String {
         Discard::Hopeless => ", dropping what would time out",
     };
     format!(
-        "a capacity of {} with {limit}{order}{discard}",
+        "a capacity of {}{unit} with {limit}{order}{discard}",
         period.amount(capacity, 6)
     )
 }

@@ -13,7 +13,7 @@ use crate::core::report::Progress;
 use crate::core::report::{Block, Tone};
 use crate::core::text::readable::{chance, counted, digits};
 
-const RULE: &str = "Ranked by the runs that end well, then by successes (in the long run, if fewer), then by time, then by fewest attempts";
+const RULE: &str = "Best first: by how many runs end well, then by lasting successes, then by time to recover, then by fewest attempts";
 /// Shares of success closer than this are called alike.
 const ALIKE: f64 = 0.005;
 
@@ -72,7 +72,7 @@ pub(super) fn report(base: Base, setup: &Setup, progress: &mut Progress) -> Vec<
         rows.iter().map(|row| &row.variant.change),
     ));
     let flattered = index(DROPPING).map_or("", |_| {
-        " Dropping requests that would time out is flattered, since this server knows its service time exactly."
+        " Dropping requests that would time out does better here than in practice, since this server knows exactly how long each will take."
     });
     blocks.push(Block::note(format!(
         "Each row changes only what it names.{flattered}"
@@ -97,7 +97,11 @@ fn rank(a: &Runs, b: &Runs) -> Ordering {
 /// Successes that rest on saved tokens, say, earn no place in the ranking.
 fn least_success(runs: &Runs) -> f64 {
     let lasting = later::lasting(runs).map_or(1.0, |lasting| lasting.success);
-    runs.success().min(lasting)
+    if runs.falls_short() {
+        0.0
+    } else {
+        runs.success().min(lasting)
+    }
 }
 
 fn well_share(runs: &Runs) -> f64 {
@@ -123,6 +127,7 @@ fn outcome_of_runs(runs: &Runs) -> String {
     let succeed = format!("{} of requests succeed", chance(runs.success()));
     let (well, all) = (runs.well(), runs.all.len());
     match runs.recovery() {
+        None if runs.falls_short() => "it ends badly".into(),
         Some(_) if well < all => format!("only {well} of {all} runs end well, and {succeed}"),
         Some(_) if runs.is_burst() => {
             format!("every client succeeds, {}", verdict::last_success(runs))

@@ -149,6 +149,16 @@ impl<'a> Runs<'a> {
         }
     }
 
+    /// Whether a limit stopped some run before the end of the period that runs are compared on.
+    pub(super) fn falls_short(&self) -> bool {
+        let is_short = |run: &Settled| {
+            run.outcome.stop.is_some_and(|stop| {
+                stop.limit != Limit::Collapse && stop.time < self.compared_until()
+            })
+        };
+        self.all.iter().any(is_short)
+    }
+
     pub(super) fn is_burst(&self) -> bool {
         matches!(self.setup.arrivals, Arrivals::Burst(_))
     }

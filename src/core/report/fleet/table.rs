@@ -47,7 +47,13 @@ pub(super) fn cells(rows: &[Row]) -> Vec<Vec<String>> {
     let shown = || columns.iter().filter(|column| column.0);
     let head = ["Case"].into_iter().chain(shown().map(|column| column.1));
     let row = |Row { variant, runs }: &Row| {
-        let cells = shown().map(|column| column.2(runs));
+        // All but the first column need the whole period.
+        let cell =
+            |(index, column): (usize, &(bool, &str, Cell))| match index > 0 && runs.falls_short() {
+                true => "cannot tell".into(),
+                false => column.2(runs),
+            };
+        let cells = shown().enumerate().map(cell);
         [variant.name.clone()].into_iter().chain(cells).collect()
     };
     let head = head.map(String::from).collect();

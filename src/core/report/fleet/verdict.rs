@@ -50,7 +50,7 @@ fn borderline(
         },
         headline: "Near the tipping point: it could go either way.".into(),
         evidence: format!(
-            "A few percent of load, or the luck of a smaller sample, decides it. This is what the runs showed. {headline} {evidence}"
+            "A few percent more or less load would decide it, and simulating only a share of the traffic is not that exact. This is what the runs showed. {headline} {evidence}"
         ),
     }
 }

@@ -263,7 +263,7 @@ impl Context<'_> {
         let export = forms::export::source(&edited)
             .and_then(|source| Target::Library(library).export(&source));
         let own_timeout = edited.get(forms::generic::TIMEOUT_KEY).and(best.policy.timeout).map(|timeout| {
-            Block::note(format!("Your own code has to end each whole attempt after {}, where this code does not. The Export tab says how far it does.", duration(timeout)))
+            Block::note(format!("Your own code has to end each whole attempt after {}, wherever this code does not. The Export tab says what its timeout covers.", duration(timeout)))
         });
         let blocks = |export: Export| {
             [

@@ -14,7 +14,7 @@ use crate::core::text::duration::MINUTE;
 use crate::core::text::readable::{self, digits, duration, duration_range, percent};
 
 /// The search does not try every value, so it cannot call a fault forced.
-const NOT_AVOIDED: &str = "The search, which tries mostly round numbers, found no way around that but a worse fault or a time limit.";
+const NOT_AVOIDED: &str = "The search tries mostly round numbers. Each way that it found to avoid this had a worse drawback, or needed a time limit.";
 const UNSTEADY: &str = "The delay follows the library’s own curve, with no steady factor. No doubling delay was found that does as well.";
 /// The most waits that are looked at.
 const MOST_ROWS: u64 = 1000;
@@ -236,7 +236,7 @@ fn cap(policy: &Policy, last: &Row) -> Option<String> {
             "{cap} bounds the longest delay, and so how long a client stays away once the service is back."
         ),
         false => {
-            format!("{cap} shortens none of these waits. It keeps them in hand if you add retries.")
+            format!("{cap} shortens none of these waits. It limits them if you add retries.")
         }
     })
 }

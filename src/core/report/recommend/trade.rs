@@ -70,12 +70,15 @@ pub(super) fn of(problem: &Problem, best: &Recommended, other: &Recommended) -> 
     let is_curve = matches!(other.waits, Waits::Curve(_));
     losses.extend(
         (is_curve && is.other_factor && !was.other_factor && !is.steep)
-            .then_some("another factor than 2"),
+            .then_some("a factor other than 2"),
     );
     let gained = format!("It has {}.", listed(&gains, "and"));
     match () {
         () if gains.is_empty() => None,
         () if losses.is_empty() => Some(gained),
-        () => Some(format!("{gained} The price is {}.", listed(&losses, "and"))),
+        () => Some(format!(
+            "{gained} In exchange, it has {}.",
+            listed(&losses, "and")
+        )),
     }
 }

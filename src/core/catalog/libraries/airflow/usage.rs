@@ -86,7 +86,7 @@ fn defaults_for(task: &Outside, r: &mut Reader) -> Arguments {
         [dag, others @ ..] if others.iter().all(|other| other.span == dag.span) => {
             return Arguments::of_object(dag.named("default_args"));
         }
-        _ => r.decline("Which default_args apply to it cannot be told."),
+        _ => r.decline("Which default_args apply to it cannot be determined."),
     }
     Arguments::default()
 }

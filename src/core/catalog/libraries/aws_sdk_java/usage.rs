@@ -102,7 +102,7 @@ fn timeouts(reader: &mut Reader) {
             reader.set_each(&[option], &values_of(last));
         } else {
             reader.decline(format!(
-                "{name} is set more than once, and which goes with this strategy cannot be told."
+                "{name} is set more than once, and which goes with this strategy cannot be determined."
             ));
         }
     }

@@ -46,7 +46,7 @@ const REQUEST_TIMEOUT: Opt<Option<f64>> = Opt::new("requestTimeout", MILLIS, "")
     .role(Role::AttemptTimeout)
     .help("In ms, for one attempt, until its headers arrive.");
 const OLD_REQUEST_TIMEOUT: Opt<Option<f64>> = REQUEST_TIMEOUT
-    .help("In ms, for each silence, not the whole call: a reply that trickles in takes longer.");
+    .help("In ms with no data, not for the whole call: a reply that trickles in takes longer.");
 const THROW_ON_REQUEST_TIMEOUT: Opt<bool> = Opt::flag("throwOnRequestTimeout", false)
     .help("Without it, requestTimeout only logs a warning.");
 

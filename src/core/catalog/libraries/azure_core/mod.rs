@@ -90,7 +90,7 @@ fn policy(o: &mut Options) -> Policy {
         retry_after.is_some_and(|asked| asked > max),
         Severity::Warning,
         "retry_after_passes_cap",
-        "It sleeps out a Retry-After of any length, whatever retry_backoff_max says.",
+        "It waits for a Retry-After of any length, whatever retry_backoff_max says.",
     );
     let doubles = mode == Mode::Exponential;
     let retries = if doubles && retry_after.is_none() {

@@ -65,7 +65,7 @@ fn environment(name: &str, config: &Rc<Outside>, r: &mut Reader) -> Option<Passe
     let is_own = |one: &Assignment| one.name == name && !matches!(one.target, Target::Variable);
     if !setters.is_empty() || r.survey.assignments.iter().any(is_own) {
         r.decline(format!(
-            "The paste sets {name}, and what it is when the client is made cannot be told."
+            "The paste sets {name}, and what it is when the client is made cannot be determined."
         ));
     }
     None

@@ -146,7 +146,7 @@ fn queue_defaults(job: &Object, reader: &mut Reader) -> Option<Passed> {
         .iter()
         .any(|root| root.span.contains(holder.span));
     if holders.len() > 1 || !is_shared && (queues.len() > 1 || queues.iter().any(is_several)) {
-        reader.decline("Which of the paste’s queues the job goes to, and so its defaultJobOptions, cannot be told.");
+        reader.decline("Which of the paste’s queues the job goes to, and so its defaultJobOptions, cannot be determined.");
     }
     reader.remark(format!(
         "This assumes that the job’s queue has the defaultJobOptions of the object on line {}.",

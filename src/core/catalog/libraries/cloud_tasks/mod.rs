@@ -196,7 +196,7 @@ pub(super) fn warn_of_linear_growth(o: &mut Options, policy: &Policy, first: f64
         can_wait_over(policy, first * libm::exp2(doublings.into())),
         Severity::Info,
         "grows_after_doublings",
-        "The doublings are no cap: after them the delay still grows, by equal steps.",
+        "max_doublings is not a cap: after them the delay still grows, by equal steps.",
     );
 }
 

@@ -68,7 +68,7 @@ retry_policy:
         .noting(misses_429(c), "Your retry_on does not retry a plain 429, whatever its Retry-After. To retry it, add retriable-status-codes, and 429 to retriable_status_codes.")
         .noting(true, "Envoy always doubles, with full jitter in whole milliseconds. By default a cluster allows only 3 retries at a time.")
         .noting(total == 0.0, "timeout: 0s turns off the route’s default limit of 15 s, which would cut the retries short.")
-        .noting(longest_obeyed.is_some(), &format!("Envoy reads Retry-After only in seconds, and passes over one above {longest}."))
+        .noting(longest_obeyed.is_some(), &format!("Envoy reads Retry-After only in seconds, and ignores one above {longest}."))
 }
 
 fn rate_limited(longest_obeyed: f64) -> String {

@@ -96,7 +96,7 @@ fn complete(site: &Site, mut draft: Draft) -> Result<Vec<Draft>, String> {
     let is_route = matches!(&*holder_key, "" | "route")
         || !site.is_within("typedconfig") && site.is_beside("cluster weightedclusters");
     if !is_virtual_host && !is_route {
-        return Err("It has Envoy’s keys, but stands in no place whose defaults and time limit Import knows. If it is for a route, paste the block alone.".into());
+        return Err("It has Envoy’s keys, but Import does not know the defaults and time limit for this part of the config. If it is for a route, paste the block alone.".into());
     }
     if site.node.get("ratelimitedretrybackoff").is_some() {
         draft.choose(&RATE_LIMITED, true);
@@ -267,7 +267,7 @@ fn complete_own_call(
         draft.remark("Envoy also takes max_interval as the timeout of each attempt.");
     }
     if draft.set_default(&TIMEOUT, "0s") {
-        draft.remark("No time limit for all attempts stands beside it, so none is loaded. Its filter may have one.");
+        draft.remark("It has no time limit for all attempts next to it, so none is loaded. Its filter may have one.");
     }
     Ok(draft)
 }

@@ -67,7 +67,7 @@ fn complete_http_route(site: &Site, mut draft: Draft) -> Result<Vec<Draft>, Stri
     draft.read_settings_beside(site)?;
     draft.assume("The Gateway API leaves the waits and the defaults to each gateway, so this holds only for Envoy Gateway. It takes backoff for the base of its jitter, where the API means the shortest wait.");
     if draft.get(&TIMEOUT).is_none() {
-        draft.assume("No BackendTrafficPolicy is taken to set a requestTimeout.");
+        draft.assume("This assumes that no BackendTrafficPolicy sets a requestTimeout.");
     }
     apply_defaults(&mut draft, false);
     Ok(vec![draft])
@@ -85,7 +85,7 @@ fn complete_traffic_policy(site: &Site, mut draft: Draft) -> Result<Vec<Draft>, 
     let spec = site.holder().map(|holder| holder.node);
     let mut rules: Vec<Option<&Node>> = targeted_rules(site, spec).map(Some).collect();
     if rules.is_empty() {
-        draft.assume("Its routes are taken to have no timeouts or retry of their own, which would come first.");
+        draft.assume("This assumes that its routes have no timeouts or retries of their own, which would override these.");
         rules.push(None);
     }
     let (mut drafts, mut seen) = (Vec::new(), BTreeSet::new());

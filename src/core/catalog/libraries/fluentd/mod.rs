@@ -46,7 +46,7 @@ const RANDOMIZE: Opt<bool> = Opt::flag("retry_randomize", true)
     .help("±12.5% on every wait but the first.");
 const FOREVER: Opt<bool> = Opt::flag("retry_forever", false)
     .role(Role::Style)
-    .help("It sets aside retry_max_times and retry_timeout.");
+    .help("It overrides retry_max_times and retry_timeout.");
 const MAX_TIMES: Opt<Option<u32>> = Opt::retries("retry_max_times", "");
 const RETRY_TIMEOUT: Opt<f64> = Opt::new("retry_timeout", TIME, "72h")
     .role(Role::TimeLimit)

@@ -49,7 +49,7 @@ fn policy(o: &mut Options) -> Policy {
             max > min && retries > 1,
             Severity::Warning,
             "max_is_no_cap",
-            "Here RetryWaitMax is no cap: retry n waits n times a draw between the two.",
+            "Here RetryWaitMax is not a cap: retry n waits n times a draw between the two.",
         );
         Policy::on(Curve::polynomial(min.max(max), 1.0))
             .jittered(Jitter::between(min / max, 1.0).when(max > min))

@@ -47,7 +47,7 @@ fn write(c: &Configured) -> Snippet {
             &format!("A service config cannot set the client’s own limit on attempts. Set {} to {limit} in Node, or WithMaxCallAttempts in Go.", ATTEMPTS_LIMIT.name),
         )
         .noting(!throttling.is_empty(), "tokenRatio is a stand-in. It is the part of a token that each success gives back.")
-        .noting(retries, &format!("{jitter} Its Retry-After is the trailer grpc-retry-pushback-ms, which also starts the curve afresh."))
+        .noting(retries, &format!("{jitter} Its Retry-After is the trailer grpc-retry-pushback-ms, which also resets the delay."))
         .noting(retries && deadline.is_none(), "gRPC has no ceiling on that trailer. Only a deadline bounds the wait, so give each call one.")
         .noting(true, "The empty name stands for every method. Name only those that are safe to call twice.")
 }

@@ -47,7 +47,7 @@ fn policy(o: &mut Options) -> Policy {
         true,
         Severity::Info,
         "first_restart_immediate",
-        "The first restart is immediate, and ten healthy minutes start the curve afresh.",
+        "The first restart is immediate, and the delay resets after ten healthy minutes.",
     );
     o.warn(is_reduced && max.is_none(), Severity::Info, "other_gate_keeps_cap", "Where the KubeletCrashLoopBackOffMax gate is on too, the cap stays 300 s unless maxContainerRestartPeriod is set.");
     restarts(first, max.unwrap_or(cap))

@@ -50,7 +50,7 @@ fn complete(site: &Site, mut draft: Draft) -> Result<Vec<Draft>, String> {
         draft.remark("The failures of all its completions count together.");
     }
     if site.node.get("podfailurepolicy").is_some() {
-        draft.assume("No rule of its podFailurePolicy is taken to match.");
+        draft.assume("This assumes that no rule of its podFailurePolicy matches.");
     }
     // The values of a Helm chart have it beside the limit.
     match read("template.spec.restartPolicy")?.or(read("restartPolicy")?) {

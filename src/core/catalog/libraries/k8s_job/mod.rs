@@ -28,7 +28,7 @@ const RESTART_POLICY: Opt<RestartPolicy> =
     Opt::choice("restartPolicy", "Never").help("With OnFailure the kubelet restarts it.");
 const ACTIVE_DEADLINE: Opt<Option<f64>> = Opt::new("activeDeadlineSeconds", WHOLE_SECONDS, "")
     .role(Role::TimeLimit)
-    .help("It kills running pods, and outranks the count.");
+    .help("It kills running pods, even if retries are left.");
 
 fn policy(o: &mut Options) -> Policy {
     o.can_overrun(Overrun::LateStart);

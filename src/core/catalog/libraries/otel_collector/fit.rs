@@ -35,7 +35,7 @@ pub fn candidates(wanted: &Wanted) -> Vec<Candidate> {
             .with(&RANDOMIZATION_FACTOR, spread)
             .with(&MAX_ELAPSED_TIME, Some(total.unwrap_or(0.0)))
             .with(&TIMEOUT, wanted.policy.timeout)
-            .noting(is_on && counted.is_some(), "The Collector has no count, so max_elapsed_time stands in for it. Attempts use up that time too: slow ones mean fewer retries.")
+            .noting(is_on && counted.is_some(), "The Collector has no retry count, so the export uses max_elapsed_time instead. Attempts use up that time too: slow ones mean fewer retries.")
     };
     shape::all(wanted).into_iter().map(candidate).collect()
 }

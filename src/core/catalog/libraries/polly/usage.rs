@@ -92,7 +92,7 @@ fn own_delays(generator: &Passed, reader: &mut Reader) {
     let is_null =
         |node: &Node| matches!(node.kind, Syntax::Nothing) || node.last_name() == Some("default");
     if body(generator).is_none_or(|body| body.descendants().any(is_null)) {
-        return reader.decline("Which waits come from DelayGenerator, and which from the other options, cannot be told.");
+        return reader.decline("Which waits come from DelayGenerator, and which from the other options, cannot be determined.");
     }
     let arguments = |retry: u32| {
         let attempt = Number::whole(f64::from(retry) - 1.0);

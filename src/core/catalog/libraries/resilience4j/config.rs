@@ -88,7 +88,7 @@ fn complete(site: &Site, mut draft: Draft) -> Result<Vec<Draft>, String> {
         .map(|option: &Spec| option.name.into())
         .collect();
     if !too_late.is_empty() {
-        draft.remark(&format!("resilience4j ignores its {}, since waitDuration is only in a base config. Write waitDuration beside it.", listed(&too_late)));
+        draft.remark(&format!("resilience4j ignores its {}, since waitDuration is only in a base config. Add waitDuration beside it.", listed(&too_late)));
     }
     for setting in HANDED_DOWN.iter().chain([&plain(&WAIT)]) {
         inherit(&mut draft, setting, layers);

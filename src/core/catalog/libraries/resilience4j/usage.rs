@@ -49,7 +49,7 @@ fn config(call: &Rc<Outside>, reader: &mut Reader) -> Option<()> {
         [Some(wait), None, None] => reader.set(&properties::WAIT, &wait),
         [None, Some(function), None] | [None, None, Some(function)] => intervals(&function, reader),
         _ => reader
-            .decline("It sets its waits twice, and what comes of that depends on the release."),
+            .decline("It sets its waits twice, and the result depends on the release."),
     }
     reader.close_strictly(options, HARMLESS);
     Some(())
@@ -62,7 +62,7 @@ fn is_start(link: &Outside) -> bool {
 /// `from` copies a config's count and waits. Which waits win over those has changed with releases.
 fn over_base(own: Arguments, from: &Outside, reader: &mut Reader) -> Arguments {
     if own.has_any(&WAITS) {
-        reader.decline("It sets waits on a copy of another RetryConfig, and what comes of that depends on the release.");
+        reader.decline("It sets waits on a copy of another RetryConfig, and the result depends on the release.");
     }
     let base = from.positional().next().and_then(as_call);
     let inherited = base.and_then(|base| match (owner_of(base), &*base.name) {

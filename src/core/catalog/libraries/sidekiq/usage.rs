@@ -99,7 +99,7 @@ fn settings_of_job(call: &Rc<Outside>, r: &mut Reader) -> Option<Vec<Rc<Outside>
     (!classes.is_included(job.1)).then_some(())?;
     let ancestry = classes.ancestry(job);
     if ancestry.is_unclear {
-        r.decline("Which of the classes in the paste it inherits from cannot be told.");
+        r.decline("Which of the classes in the paste it inherits from cannot be determined.");
     }
     if let Some(parent) = ancestry.missing {
         r.remark(format!(

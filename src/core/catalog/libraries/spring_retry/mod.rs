@@ -21,7 +21,7 @@ pub static LIBRARY: Library = Library {
         evidence: Evidence::Source,
         source: "backoff/BackOffPolicyBuilder.java and ExponentialBackOffPolicy.java",
         tested: &[],
-        unconfirmed: "The retry built into Spring Framework 7 is another, with an entry of its own.",
+        unconfirmed: "The retry built into Spring Framework 7 is different, and has its own entry in the list.",
     },
     policy,
 };

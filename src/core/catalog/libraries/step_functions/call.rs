@@ -40,9 +40,9 @@ fn write(c: &Configured) -> Snippet {
         None => (format!("{{\n{state}\n}}\n"), "This goes in a Task state."),
     };
     let naming = if errors.contains("States.TaskFailed") {
-        "States.TaskFailed matches every error of the task but a timeout, so put the names of your task’s passing errors in its place."
+        "States.TaskFailed matches every error of the task but a timeout, so put the names of your task’s transient errors in its place."
     } else {
-        "Put the names of your task’s passing errors in ErrorEquals."
+        "Put the names of your task’s transient errors in ErrorEquals."
     };
     Snippet::new(code).noting(true, &format!("{place} {naming} MaxAttempts counts retries, and an execution lasts at most a year, or 5 minutes if Express."))
 }

@@ -33,7 +33,7 @@ const VERSION: Opt<Version> = Opt::version(&[
 const MAX_NETWORK_RETRIES: Opt<u32> = Opt::retries("maxNetworkRetries", "2").help(COUNT_HELP);
 const TIMEOUT: Opt<Option<f64>> = Opt::new("timeout", WHOLE_MILLIS, "80000")
     .role(Role::AttemptTimeout)
-    .help("In ms, for each silence, not the whole call: a reply that trickles in takes longer.");
+    .help("In ms with no data, not for the whole call: a reply that trickles in takes longer.");
 
 fn policy(o: &mut Options) -> Policy {
     o.can_overrun(Overrun::TricklingReply);

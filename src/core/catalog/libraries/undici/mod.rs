@@ -47,7 +47,7 @@ const CONNECT_TIMEOUT: Opt<Option<f64>> = Opt::new("connectTimeout", WHOLE_MILLI
     );
 const BODY_TIMEOUT: Opt<Option<f64>> = Opt::new("bodyTimeout", WHOLE_MILLIS, "300000")
     .role(Role::AttemptTimeout)
-    .help("Of the Agent: ms for each silence in the body, so one that trickles in takes longer.");
+    .help("Of the Agent: ms with no data from the body, so a body that trickles in takes longer.");
 const ERROR_CODES: Opt<ErrorCodes> = Opt::choice("errorCodes", "default")
     .help("A timeout is retried only if you add its code to this list.");
 

@@ -26,6 +26,6 @@ fn complete(site: &Site, mut draft: Draft) -> Result<Vec<Draft>, String> {
         );
     }
     draft.read_settings_beside(site)?;
-    draft.assume("The sender is taken to leave retentionSeconds at its default.");
+    draft.assume("This assumes that the sender leaves retentionSeconds at its default.");
     Ok(vec![draft])
 }

@@ -71,7 +71,7 @@ impl Object {
         (self.taker.as_ref()).is_some_and(|taker| names.contains(&&*taker.name))
     }
 
-    /// Whether its taker is of these packages. `None` if that cannot be told.
+    /// Whether its taker is of these packages. `None` if that cannot be determined.
     pub fn is_for(&self, packages: &[&str]) -> Option<bool> {
         is_of_package(self.taker.as_ref()?, packages)
     }

@@ -198,7 +198,7 @@ impl Machine<'_> {
                 && number.value < TOO_FEW_MILLIS
         });
         if is_tiny && stated.is_none() && usual == Some(MILLISECOND) {
-            self.unclear(site.span.line, format!("{} is not in the paste, and whether it takes seconds or milliseconds cannot be told.", site.name));
+            self.unclear(site.span.line, format!("{} is not in the paste, and whether it takes seconds or milliseconds cannot be determined.", site.name));
         }
         if !is_event {
             let takes = match (

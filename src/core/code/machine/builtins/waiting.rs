@@ -17,7 +17,7 @@ impl Machine<'_> {
                 self.unclear(
                     inner.span.line,
                     format!(
-                        "It waits on {}, and for how long cannot be told.",
+                        "It waits on {}, and for how long cannot be determined.",
                         channel.label()
                     ),
                 );
@@ -26,7 +26,7 @@ impl Machine<'_> {
             Value::Outside(timer) if !timer.facts.is_outcome && timer.is_named(WAITING) => {
                 self.unclear(
                     inner.span.line,
-                    "This timer starts before the loop, so how much of it is left cannot be told.",
+                    "This timer starts before the loop, so how much of it is left cannot be determined.",
                 );
                 Ok(Value::Outside(timer))
             }
@@ -46,7 +46,7 @@ impl Machine<'_> {
         }
         match pause.start {
  Start::InLoop => {}
- Start::BeforeLoop => self.unclear(pause.line, "This timer starts before the loop, so how much of it is left cannot be told."),
+ Start::BeforeLoop => self.unclear(pause.line, "This timer starts before the loop, so how much of it is left cannot be determined."),
  Start::EachTick => self.remark("It waits for a ticker, so the time that an attempt takes comes out of the next wait.".into()),
 }
         self.sleep_for(&pause.length, pause.unit, pause.line)

@@ -13,7 +13,7 @@ use crate::core::float::at_most;
 use crate::core::forms::fleet::Followed;
 use crate::core::forms::{Edit, change, generic};
 use crate::core::policy::Policy;
-use crate::core::report::chart::{Axis, Chart, Mark, Point, Series, Shape, Unit};
+use crate::core::report::chart::{Axis, Chart, Point, Series, Shape, Unit};
 use crate::core::report::{Answer, Block, Progress, Tone};
 use crate::core::text::readable::{chance, count, counted, duration, large, typed_duration};
 
@@ -45,20 +45,22 @@ pub(super) fn report(base: Base, quota: &Quota, progress: &mut Progress) -> Vec<
         premises::whose_policy(base.case),
         circumstances(base, quota),
     ]);
-    let pinned = Pinned::of(base.inputs);
+    let pinned = Pinned::of(base);
     let mut calls = charts::over_time(
         "Calls and finished jobs",
         charts::rate_axis(period),
         charts::attempts_and_successes(&first.timeline, period),
     );
-    calls.marks.push(Mark::level(
-        format!("Quota {}", large(quota.calls, 9)),
-        quota.calls,
-    ));
+    calls.marks.push(charts::quota_mark(quota, period));
 
     let mut blocks = vec![Block::answer(tone, headline.clone(), detail)];
     blocks.extend(before::blocks(pinned.as_ref(), &headline, base.inputs));
-    blocks.push(Block::Chart(before::drawn_on(calls, pinned.as_ref(), base)));
+    blocks.push(Block::Chart(before::drawn_on(
+        calls,
+        pinned.as_ref(),
+        &headline,
+        base,
+    )));
     blocks.push(Block::Figures(
         headings(base)
             .into_iter()
@@ -132,7 +134,28 @@ fn verdict(base: Base, quota: &Quota, tallies: &Tallies) -> (Tone, String) {
         true => "The demand is over the quota, and no backoff can help with that. ",
         false => "",
     };
-    (tone, format!("{lead}{}.", tallies.outcome(base)))
+    let headline = format!("{lead}{}.", tallies.outcome(base));
+    match Some(
+        quota
+            .policy
+            .longest_attempt()
+            .min(quota.policy.attempts_end()),
+    )
+    .filter(|&timeout| timeout < quota.longest_call())
+    {
+        Some(timeout) => (
+            if tone == Tone::Good {
+                Tone::Plain
+            } else {
+                tone
+            },
+            format!(
+                "{headline} That holds only if no call reaches the policy’s timeout of {}, which is less than a job can take.",
+                duration(timeout)
+            ),
+        ),
+        None => (tone, headline),
+    }
 }
 
 fn demand(base: Base, quota: &Quota) -> String {
@@ -157,7 +180,7 @@ fn demand(base: Base, quota: &Quota) -> String {
 fn circumstances(base: Base, quota: &Quota) -> String {
     let header = match (quota.sends_retry_after, heeds_retry_after(base, quota)) {
         (false, _) => "no Retry-After",
-        (true, true) => "a Retry-After that workers heed",
+        (true, true) => "a Retry-After that workers obey",
         (true, false) => "a Retry-After that workers ignore",
     };
     let parts = [

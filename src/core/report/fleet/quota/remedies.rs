@@ -10,10 +10,8 @@ use crate::core::report::fleet::variants::{AS_IT_IS, Base, Change};
 use crate::core::report::{Block, Progress, Tone};
 use crate::core::text::readable::{counted, duration, plain, typed_duration};
 
-const RULE: &str =
-    "Ranked by the fewest jobs that give up, then by the most jobs done, then by the least waste";
-/// Throughputs within this share of the quota or the demand count as all that can be had.
-const NEARLY_ALL: f64 = 0.99;
+const RULE: &str = "Best first: by fewest jobs that give up, then by most jobs done (98% of what is possible counts as all), then by fewest wasted calls";
+const NEARLY_ALL: f64 = 0.98;
 
 struct Row {
     name: String,
@@ -48,7 +46,7 @@ pub fn report(base: Base, quota: &Quota, progress: &mut Progress) -> Vec<Block> 
     let standing = |Row { tallies, .. }: &Row| {
         [
             significant(tallies.gave_up(), 2),
-            -significant(tallies.throughput().min(most), 2),
+            -significant(tallies.throughput().min(most) * quota.window, 3),
             significant(tallies.wasted(), 2),
         ]
     };
@@ -96,7 +94,16 @@ pub fn report(base: Base, quota: &Quota, progress: &mut Progress) -> Vec<Block> 
 }
 
 fn changes(base: Base, quota: &Quota) -> Vec<(String, Change)> {
-    let pace = tidied_up(f64::from(quota.workers) / quota.allowed());
+    let each = quota.calls / f64::from(quota.workers);
+    // Within a fixed window a worker makes whole calls, so a part of one would be rounded up now and then.
+    let pace = tidied_up(
+        quota.window
+            / if quota.is_bucket || each < 1.0 {
+                each
+            } else {
+                each.floor()
+            },
+    );
     let whole_quota = format!("{}/{}", plain(quota.calls), typed_duration(quota.window));
     let mut changes = vec![
         (AS_IT_IS.into(), Change::default()),
