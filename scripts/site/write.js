@@ -71,7 +71,10 @@ async function releaseFiles(folder) {
 function completed(page, opening) {
   // Here and not in index.html, because `trunk serve` adds an inline script.
   page = replaceOnce(page, /<meta charset=[^>]*>/, (meta) => `${meta}<meta http-equiv=Content-Security-Policy content="${POLICY}">`);
-  page = replaceOnce(page, /<\/head>/, (end) => `<link rel=modulepreload href=./__wasm_split.js>${end}`);
+  // Under such a policy Chromium does not look past a script that blocks, so the preloads must come before it.
+  const script = "<script src=./start.js></script>";
+  page = replaceOnce(page, new RegExp(script), () => "<link rel=modulepreload href=./__wasm_split.js>");
+  page = replaceOnce(page, /<\/head>/, (end) => script + end);
   return replaceOnce(page, /<div id=opening>/, (start) => start + opening);
 }
 

@@ -9,10 +9,8 @@ const notice = Object.assign(document.createElement("p"), { className: "notice",
 /** @type {(id: string) => HTMLElement} */
 const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
-/** The style sheet hides the opening screen unless this says that it is the right one. */
-function showOpeningIfPlain() {
-  document.documentElement.classList.toggle("opens-plain", !location.hash && !history.state);
-}
+/** The opening screen has the wrong figures for a link, or for text that a reload brings back. */
+const opensPlain = () => !location.hash && !history.state;
 
 /**
  * Notes what is done to the opening screen while the wasm is on its way.
@@ -27,9 +25,14 @@ function holdOpening() {
   /** @type {Element | null} */
   let clicked = null;
   opening.ariaBusy = "true";
-  addEventListener("hashchange", showOpeningIfPlain);
+  dropIfWrong();
+  addEventListener("hashchange", dropIfWrong);
   addEventListener("input", noteEdit);
   addEventListener("click", noteClick);
+
+  function dropIfWrong() {
+    if (!opensPlain()) opening.replaceChildren();
+  }
 
   /** @param {Event} event */
   function noteEdit({ target }) {
@@ -48,10 +51,9 @@ function holdOpening() {
     removeEventListener("input", noteEdit);
     removeEventListener("click", noteClick);
     const [old, focused, top] = [controlsOf(opening), document.activeElement, scrollY];
-    const isRight = !location.hash && old.length > 0;
     opening.remove();
     byId("loading").remove();
-    if (!isRight) return;
+    if (old.length === 0) return;
 
     const live = controlsOf(byId("app"));
     old.forEach((control, index) => {
@@ -103,5 +105,6 @@ async function start() {
   }
 }
 
-showOpeningIfPlain();
+// The style sheet hides the opening screen until this says that it is the right one.
+document.documentElement.classList.toggle("opens-plain", opensPlain());
 addEventListener("DOMContentLoaded", start);

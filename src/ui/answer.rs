@@ -1,7 +1,8 @@
 //! What stands above the tabs: the answer in a sentence, findings, and notices.
 
-use leptos::prelude::*;
+use leptos::{ev, prelude::*};
 
+use super::element::{Element, button, html};
 use super::live::{self, or_nothing};
 use super::{State, lazy};
 use crate::core::analysis::findings::{self, Finding, Severity};
@@ -9,39 +10,41 @@ use crate::core::job::Job;
 use crate::core::report::{self, Answer};
 
 #[component]
-pub fn Headline() -> impl IntoView {
+pub fn Headline() -> Element {
     let state = expect_context::<State>();
     let answer = move || {
         let plan = state.plan.read();
         sentences(report::schedule::answer(&plan.policy, &plan.schedule))
     };
-    view! {
-        <div class="headline stack" role="status">
-            <div class:withheld=live::flag(move || state.is_stale())>{live::part(answer)}</div>
-            <div class="obstacle">{live::part(move || or_nothing(state.obstacle.get().map(sentences)))}</div>
-        </div>
-    }
+    let obstacle = move || or_nothing(state.obstacle.get().map(sentences));
+    html("div")
+        .class("headline stack")
+        .attr("role", "status")
+        .children([
+            html("div")
+                .class_if("withheld", move || state.is_stale())
+                .live_child(answer),
+            html("div").class("obstacle").live_child(obstacle),
+        ])
 }
 
-pub fn sentences(answer: Answer) -> impl IntoView {
-    view! {
-        <p class="lead">{answer.headline}</p>
-        <p class="detail">{answer.detail}</p>
-    }
+pub fn sentences(answer: Answer) -> AnyView {
+    live::all([
+        html("p").class("lead").text(answer.headline),
+        html("p").class("detail").text(answer.detail),
+    ])
 }
 
 #[component]
-pub fn LinkProblems() -> impl IntoView {
+pub fn LinkProblems() -> AnyView {
     let problems = expect_context::<State>().link_problems;
     live::part(move || {
         let text = problems.read().join(" ");
         or_nothing((!text.is_empty()).then(|| {
-            view! {
-                <div class="notice" role="alert">
-                    <p>{text}</p>
-                    <button type="button" on:click=move |_| problems.set(Vec::new())>"Dismiss"</button>
-                </div>
-            }
+            html("div").class("notice").attr("role", "alert").children([
+                html("p").text(text),
+                button("Dismiss").on(ev::click, move |_| problems.set(Vec::new())),
+            ])
         }))
     })
 }
@@ -58,7 +61,7 @@ pub fn findings_of(state: State) -> Vec<Finding> {
 }
 
 #[component]
-pub fn Findings() -> impl IntoView {
+pub fn Findings() -> AnyView {
     let state = expect_context::<State>();
     let findings = Memo::new(move |_| findings_of(state));
     let has_advice = Memo::new(move |_| {
@@ -67,26 +70,23 @@ pub fn Findings() -> impl IntoView {
             .iter()
             .any(|finding| finding.remedy().is_some())
     });
-    let items = move || {
-        let item = |finding: &Finding| {
-            let is_info = finding.severity == Severity::Info;
-            view! { <li class:info=is_info>{finding.message()}</li> }
-        };
-        let items: Vec<_> = findings.read().iter().map(item).collect();
-        or_nothing((!items.is_empty()).then(|| {
-            view! {
-                <ul class="findings" class:withheld=state.is_stale() aria-label="Findings">
-                    {items}
-                </ul>
-            }
+    let item = |finding: &Finding| {
+        let is_info = finding.severity == Severity::Info;
+        html("li")
+            .class(if is_info { "info" } else { "" })
+            .text(finding.message())
+    };
+    let list = move || {
+        let findings = findings.read();
+        or_nothing((!findings.is_empty()).then(|| {
+            html("ul")
+                .class("findings")
+                .class_if("withheld", move || state.is_stale())
+                .attr("aria-label", "Findings")
+                .children(findings.iter().map(item))
         }))
     };
-    let buttons = move || {
-        if has_advice.get() {
-            lazy::view(|extras| (extras.report)(Job::Advice))
-        } else {
-            ().into_any()
-        }
-    };
-    (live::part(items), live::part(buttons))
+    let advice = || lazy::view(|extras| (extras.report)(Job::Advice));
+    let buttons = move || or_nothing(has_advice.get().then(advice));
+    live::all([live::part(list), live::part(buttons)])
 }

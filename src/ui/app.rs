@@ -4,13 +4,14 @@ use leptos::prelude::*;
 
 use super::answer::{Findings, Headline, LinkProblems};
 use super::clipboard::CopyButton;
+use super::element::html;
 use super::live;
 use super::policy::PolicyPanel;
 use super::tabs::Tabs;
 use super::{State, address, lazy};
 
 #[component]
-pub fn App(state: State) -> impl IntoView {
+pub fn App(state: State) -> AnyView {
     provide_context(state);
     // Any figures shown before the link is opened would be those of another policy.
     let is_waiting = Memo::new(move |_| state.waiting_link.read().is_some());
@@ -18,40 +19,38 @@ pub fn App(state: State) -> impl IntoView {
         if is_waiting.get() {
             waiting()
         } else {
-            Planner().into_any()
+            untrack(|| planner(state))
         }
     })
 }
 
 fn waiting() -> AnyView {
-    view! {
-        <p>{lazy::notice()}</p>
-        <p hidden=!lazy::has_failed()><a href="#">"Use the calculator without this link"</a></p>
-    }
-    .into_any()
+    let way_out = html("a")
+        .attr("href", "#")
+        .text("Use the calculator without this link");
+    live::all([
+        html("p").child(lazy::notice()),
+        html("p").children(lazy::has_failed().then_some(way_out)),
+    ])
 }
 
-#[component]
-fn Planner() -> impl IntoView {
-    let state = expect_context::<State>();
+fn planner(state: State) -> AnyView {
+    let link = move || address::of(&state.inputs.read_untracked());
+    let share = html("div")
+        .class("share")
+        .child(view! { <CopyButton label="Copy link" text=link /> });
     // The buttons that can be undone come with the extras too.
-    let undo =
-        move || lazy::loaded().map_or_else(|| ().into_any(), |extras| (extras.undo_notice)());
-    view! {
-        <div class="share">
-            <CopyButton label="Copy link" text=move || address::of(&state.inputs.read_untracked()) />
-        </div>
-        {live::part(undo)}
-        <LinkProblems />
-        <div class="planner">
-            <Headline />
-            <div class="advice">
-                <Findings />
-            </div>
-            <PolicyPanel />
-            <div class="results">
-                <Tabs />
-            </div>
-        </div>
-    }
+    let undo = move || live::or_nothing(lazy::loaded().map(|extras| (extras.undo_notice)()));
+    let planner = html("div").class("planner").children([
+        Headline(),
+        html("div").class("advice").child(Findings()),
+        PolicyPanel(),
+        html("div").class("results").child(Tabs()),
+    ]);
+    live::all([
+        share.into_any(),
+        live::part(undo),
+        LinkProblems(),
+        planner.into_any(),
+    ])
 }

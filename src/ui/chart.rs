@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
-use leptos::{ev, html, prelude::*};
+use leptos::{ev, prelude::*};
+use wasm_bindgen::JsCast;
 
 use super::download::{Download, Source};
+use super::element::{Element, html, svg};
 use super::extras::Extras;
 use super::live;
 
@@ -12,21 +14,24 @@ use crate::core::report::chart::{Chart, Drawing, Frame, Series, Shape, Tick, VIE
 use crate::core::text::readable;
 
 #[component]
-pub fn ChartView(chart: Memo<Chart>) -> impl IntoView {
-    let drawing = Memo::new(move |_| Drawing::of(&chart.read(), Frame::SQUARE));
+pub fn ChartView(chart: Memo<Chart>) -> Element {
+    let drawing = move || Drawing::of(&chart.read(), Frame::SQUARE);
     let stop = RwSignal::new(None::<usize>);
     let stop_x = move || {
         stop.get()
             .and_then(|stop| chart.read().stops().get(stop).copied())
     };
-    let area = NodeRef::<html::Div>::new();
 
     let follow_pointer = move |event: ev::PointerEvent| {
-        let Some(area) = area.get() else { return };
-        let frame = area.get_bounding_client_rect();
+        let Some(area) = event.current_target() else {
+            return;
+        };
+        let frame = area
+            .unchecked_into::<web_sys::Element>()
+            .get_bounding_client_rect();
         let pointer = (f64::from(event.client_x()) - frame.left()) / frame.width();
-        let distance = |x: f64| (drawing.read().x.place(x) - pointer).abs();
-        let stops = chart.read().stops();
+        let (scale, stops) = (drawing().x, chart.read().stops());
+        let distance = |x: f64| (scale.place(x) - pointer).abs();
         stop.set(
             (0..stops.len()).min_by(|&a, &b| distance(stops[a]).total_cmp(&distance(stops[b]))),
         );
@@ -54,77 +59,92 @@ pub fn ChartView(chart: Memo<Chart>) -> impl IntoView {
         None => String::new(),
     };
     let cursor = move || {
-        let x = percent(drawing.read().x.place(stop_x()?));
-        Some(view! { <line class="cursor" x1=x.clone() x2=x y1="0" y2="100%" /> })
+        let at = stop_x().map(|x| percent(drawing().x.place(x)));
+        live::or_nothing(at.map(|x| line("cursor", [&x, "0"], [&x, "100%"])))
     };
-    view! {
-        <figure class="chart">
-            <figcaption>
-                <span class="chart-title">{live::text(move || chart.read().title.clone())}</span>
-                <span class="legend">{live::part(move || chart.read().series.iter().map(key).collect_view())}</span>
-            </figcaption>
-            <p class="axis-label">{live::text(move || chart.read().y.caption())}</p>
-            <div
-                class="plot"
-                node_ref=area
-                role="img"
-                tabindex="0"
-                aria-label=live::text(move || format!("{}. Arrow keys read out the values.", chart.read().title))
-                on:pointermove=follow_pointer
-                on:pointerdown=follow_pointer
-                on:pointerleave=move |_| stop.set(None)
-                on:focus=move |_| stop.set(stop.get().or(Some(0)))
-                on:blur=move |_| stop.set(None)
-                on:keydown=follow_keys
-            >
-                <svg aria-hidden="true">{live::part(move || picture(&drawing.read()))} {live::part(move || live::or_nothing(cursor()))}</svg>
-            </div>
-            <p class="axis-label across">{live::text(move || chart.read().x.caption())}</p>
-            <p class="readout" aria-live="polite">{live::text(readout)}</p>
-            {save_links(Arc::new(move |extras, file_name| (extras.save_chart)(chart, file_name)))}
-        </figure>
-    }
+    let legend = move || live::all(chart.read().series.iter().map(key));
+    let caption = html("figcaption").children([
+        html("span")
+            .class("chart-title")
+            .live_child(move || chart.read().title.clone()),
+        html("span").class("legend").live_child(legend),
+    ]);
+    let plot = html("div")
+        .class("plot")
+        .attr("role", "img")
+        .attr("tabindex", "0")
+        .live_attr("aria-label", move || {
+            format!("{}. Arrow keys read out the values.", chart.read().title)
+        })
+        .on(ev::pointermove, follow_pointer)
+        .on(ev::pointerdown, follow_pointer)
+        .on(ev::pointerleave, move |_| stop.set(None))
+        .on(ev::focus, move |_| stop.set(stop.get().or(Some(0))))
+        .on(ev::blur, move |_| stop.set(None))
+        .on(ev::keydown, follow_keys)
+        .child(
+            decoration()
+                .live_child(move || picture(&drawing()))
+                .live_child(cursor),
+        );
+    html("figure").class("chart").children([
+        caption,
+        html("p")
+            .class("axis-label")
+            .live_child(move || chart.read().y.caption()),
+        plot,
+        html("p")
+            .class("axis-label across")
+            .live_child(move || chart.read().x.caption()),
+        html("p")
+            .class("readout")
+            .attr("aria-live", "polite")
+            .live_child(readout),
+        save_links(Arc::new(move |extras, file_name| {
+            (extras.save_chart)(chart, file_name)
+        })),
+    ])
 }
 
 /// It is given a file name, which tells the format.
 type Save = dyn Fn(&Extras, &'static str) -> AnyView + Send + Sync;
 
-pub fn save_links(save: Arc<Save>) -> AnyView {
-    let link = |label: &'static str, file_name: &'static str| {
+pub fn save_links(save: Arc<Save>) -> Element {
+    let link = |(label, file_name): (&'static str, &'static str)| {
         let save = save.clone();
         let source = Source::Extras(Arc::new(move |extras| save(extras, file_name)));
-        view! { <Download label file_name source disabled=false /> }.into_any()
+        view! { <Download label file_name source disabled=false /> }
     };
-    view! { <p class="save">{vec![link("Download SVG", "chart.svg"), link("Download PNG", "chart.png")]}</p> }.into_any()
+    let formats = [("Download SVG", "chart.svg"), ("Download PNG", "chart.png")];
+    html("p").class("save").children(formats.map(link))
 }
 
-fn key(series: &Series) -> impl IntoView + use<> {
+/// A picture that says nothing to a screen reader.
+fn decoration() -> Element {
+    svg("svg").attr("aria-hidden", "true")
+}
+
+fn key(series: &Series) -> Element {
     let (shape, path) = match series.shape {
         Shape::Line => ("line", "M0 6H24"),
         Shape::Ranges => ("dots bold", "M12 6h0"),
     };
-    view! {
-        <span>
-            <svg aria-hidden="true">
-                <path class=format!("{shape} ink-{}", series.ink) d=path />
-            </svg>
-            {series.label.clone()}
-        </span>
-    }
+    let sample = stroke(format!("{shape} ink-{}", series.ink), path);
+    html("span")
+        .child(decoration().child(sample))
+        .text(&series.label)
 }
 
-fn picture(drawing: &Drawing) -> impl IntoView + use<> {
+fn picture(drawing: &Drawing) -> AnyView {
     let level = |tick: Tick| {
         let y = percent(1.0 - tick.at);
-        view! {
-            <line class="grid" x1="0" x2="100%" y1=y.clone() y2=y.clone() />
-            {label("tick-y", "0".into(), y, tick.label)}
-        }
+        let grid = line("grid", ["0", &y], ["100%", &y]);
+        live::all([grid, label("tick-y", "0".into(), y, tick.label)])
     };
     let strokes = drawing
         .strokes
         .iter()
-        .map(|stroke| view! { <path class=stroke.class() d=stroke.path.clone() /> });
+        .map(|one| stroke(one.class(), &one.path));
     let marks = drawing.marks.iter().map(|mark| {
         let class = match (mark.x > 0.7, mark.y > 0.9) {
             (true, true) => "mark below before",
@@ -139,21 +159,40 @@ fn picture(drawing: &Drawing) -> impl IntoView + use<> {
             mark.label.clone(),
         )
     });
-    view! {
-        <g>{drawing.y.ticks().into_iter().map(level).collect_view()}</g>
-        <line class="axis" x1="0" x2="100%" y1="100%" y2="100%" />
-        <g>{drawing.x.ticks().into_iter().map(foot).collect_view()}</g>
-        <svg viewBox=VIEW_BOX preserveAspectRatio="none">{strokes.collect_view()}</svg>
-        <g>{marks.collect_view()}</g>
-    }
+    live::all([
+        svg("g").child(live::all(drawing.y.ticks().into_iter().map(level))),
+        line("axis", ["0", "100%"], ["100%", "100%"]),
+        svg("g").child(live::all(drawing.x.ticks().into_iter().map(foot))),
+        svg("svg")
+            .attr("viewBox", VIEW_BOX)
+            .attr("preserveAspectRatio", "none")
+            .children(strokes),
+        svg("g").children(marks),
+    ])
 }
 
-pub fn foot(tick: Tick) -> impl IntoView {
+pub fn foot(tick: Tick) -> Element {
     label("tick-x", percent(tick.at), "100%".into(), tick.label)
 }
 
-fn label(class: &'static str, x: String, y: String, text: String) -> impl IntoView {
-    view! { <text class=class x=x y=y>{text}</text> }
+fn label(class: &'static str, x: String, y: String, text: String) -> Element {
+    svg("text")
+        .class(class)
+        .attr("x", x)
+        .attr("y", y)
+        .text(text)
+}
+
+fn line(class: &'static str, [x1, y1]: [&str; 2], [x2, y2]: [&str; 2]) -> Element {
+    let ends = [("x1", x1), ("y1", y1), ("x2", x2), ("y2", y2)];
+    ends.iter()
+        .fold(svg("line").class(class), |line, &(name, at)| {
+            line.attr(name, at.to_owned())
+        })
+}
+
+fn stroke(class: String, path: &str) -> Element {
+    svg("path").attr("class", class).attr("d", path.to_owned())
 }
 
 pub fn percent(share: f64) -> String {

@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use leptos::prelude::*;
 use leptos::task::spawn_local;
+use leptos::{ev, prelude::*};
 
-use super::live;
+use super::element::{Element, button, html};
 
 const SHOWN_FOR: Duration = Duration::from_millis(2500);
 
@@ -15,11 +15,11 @@ pub fn CopyButton(
     label: &'static str,
     #[prop(into)] text: Callback<(), Option<String>>,
     #[prop(into, optional)] disabled: Signal<bool>,
-) -> impl IntoView {
-    let outcome = RwSignal::new("");
+) -> Element {
+    let outcome = RwSignal::new(String::new());
     let report = move |message: &'static str| {
-        outcome.try_set(message);
-        set_timeout(move || _ = outcome.try_set(""), SHOWN_FOR);
+        outcome.try_set(message.into());
+        set_timeout(move || _ = outcome.try_set(String::new()), SHOWN_FOR);
     };
     let copy = move |_| {
         let Some(text) = text.run(()) else {
@@ -38,10 +38,12 @@ pub fn CopyButton(
             );
         });
     };
-    view! {
-        <span class="with-status">
-            <button type="button" disabled=live::flag(move || disabled.get()) on:click=copy>{label}</button>
-            <span role="status">{live::text(move || outcome.get().into())}</span>
-        </span>
-    }
+    html("span").class("with-status").children([
+        button(label)
+            .flag_if("disabled", move || disabled.get())
+            .on(ev::click, copy),
+        html("span")
+            .attr("role", "status")
+            .live_child(move || outcome.get()),
+    ])
 }

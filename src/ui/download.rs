@@ -3,10 +3,11 @@
 
 use std::sync::Arc;
 
-use leptos::{ev, html, prelude::*};
+use leptos::{ev, prelude::*};
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{Blob, BlobPropertyBag, HtmlAnchorElement, Url};
 
+use super::element::{Element, html};
 use super::extras::Extras;
 use super::live;
 use super::worker::Channel;
@@ -41,9 +42,8 @@ pub fn Download(
     #[prop(into)] file_name: Signal<String>,
     source: Source,
     #[prop(into)] disabled: Signal<bool>,
-) -> impl IntoView {
+) -> Element {
     let state = expect_context::<State>();
-    let link = NodeRef::<html::A>::new();
     let url = StoredValue::new(String::new());
     let clicks = RwSignal::new(0);
     let was_clicked = Memo::new(move |_| clicks.get() > 0);
@@ -54,14 +54,15 @@ pub fn Download(
         Source::WorkerIf(.., text) => Source::Page(text),
         source => source,
     };
-    let refresh = move || {
-        if let (Source::Page(text), Some(link), false) = (source(), link.get(), disabled.get()) {
-            link.set_href(&publish(&text.run(()), &file_name.get(), url));
+    let refresh = move |event: &ev::MouseEvent| {
+        if let (Source::Page(text), false) = (source(), disabled.get()) {
+            let address = publish(&text.run(()), &file_name.get(), url);
+            event_target::<HtmlAnchorElement>(event).set_href(&address);
         }
     };
     // A context menu or a middle click follows the link with no click event, so the file must be there already.
     let before_following = move |event: ev::MouseEvent| match source() {
-        Source::Page(_) => refresh(),
+        Source::Page(_) => refresh(&event),
         _ => {
             event.prevent_default();
             if event.button() == MIDDLE_BUTTON && !disabled.get() {
@@ -76,7 +77,7 @@ pub fn Download(
             lazy::retry();
             *clicks.write() += 1;
         }
-        _ => refresh(),
+        _ => refresh(&event),
     };
     let status = move || match source() {
         Source::Worker(job) if was_clicked.get() => {
@@ -90,7 +91,7 @@ pub fn Download(
         }
         // Each click draws this afresh, and so saves again.
         Source::Extras(save) if clicks.get() > 0 => lazy::view(move |extras| save(extras)),
-        _ => ().into_any(),
+        _ => live::nothing(),
     };
     // An edit makes the last file stale, so its address stops working.
     Effect::new(move || {
@@ -102,24 +103,20 @@ pub fn Download(
 
         let _ = Url::revoke_object_url(&url.get_value());
     });
-    view! {
-        <span class="with-status">
-            <a
-                class="button"
-                node_ref=link
-                role=live::optional(move || disabled.get().then(|| "link".into()))
-                href=live::optional(move || (!disabled.get()).then(|| file_name.get()))
-                download=live::text(move || file_name.get())
-                aria-disabled=live::optional(move || disabled.get().then(|| "true".into()))
-                on:click=on_click
-                on:contextmenu=before_following
-                on:auxclick=before_following
-            >
-                {label}
-            </a>
-            <span role="status">{live::part(status)}</span>
-        </span>
-    }
+    let when_disabled = move |value: &'static str| move || disabled.get().then(|| value.to_owned());
+    let link = html("a")
+        .class("button")
+        .live_attr("role", when_disabled("link"))
+        .live_attr("aria-disabled", when_disabled("true"))
+        .live_attr("href", move || (!disabled.get()).then(|| file_name.get()))
+        .live_attr("download", move || file_name.get())
+        .on(ev::click, on_click)
+        .on(ev::contextmenu, before_following)
+        .on(ev::auxclick, before_following)
+        .text(label);
+    html("span")
+        .class("with-status")
+        .children([link, html("span").attr("role", "status").live_child(status)])
 }
 
 /// Saves the file now and at each further click, and says how that is going.

@@ -1,9 +1,11 @@
 //! Any form's fields, in their sections.
 
+use std::sync::Arc;
+
 use leptos::{ev, prelude::*};
-use wasm_bindgen::JsValue;
 use web_sys::HtmlInputElement;
 
+use super::element::{Element, html};
 use super::live;
 use super::{State, lazy};
 use crate::core::forms::{Choice, Control, Field, Section};
@@ -12,42 +14,53 @@ use crate::core::forms::{Choice, Control, Field, Section};
 const SHORT_TEXT: usize = 15;
 
 #[component]
-pub fn Fields(fields: Signal<Vec<Field>>) -> impl IntoView {
+pub fn Fields(fields: Signal<Vec<Field>>) -> AnyView {
+    let title = |field: &Field| field.section.title.to_string();
     let fields = Memo::new(move |_| fields.get());
-    let sections = move || {
-        let mut sections: Vec<Section> = Vec::new();
-        for field in fields.read().iter() {
-            if !sections.contains(&field.section) {
-                sections.push(field.section.clone());
-            }
-        }
-        sections
-    };
-    view! {
-        <For each=sections key=|section| section.title.to_string() let:section>
-            <FieldSection fields section />
-        </For>
-    }
+    for_each(fields, title, |fields, first| {
+        section(fields, first.section)
+    })
 }
 
-#[component]
-fn FieldSection(fields: Memo<Vec<Field>>, section: Section) -> impl IntoView {
+/// One view for each key, which is given the first field that has it.
+fn for_each(
+    fields: Memo<Vec<Field>>,
+    key_of: fn(&Field) -> String,
+    show: fn(Memo<Vec<Field>>, Field) -> Element,
+) -> AnyView {
+    let keys = move || {
+        let mut keys = Vec::new();
+        for key in fields.read().iter().map(key_of) {
+            if !keys.contains(&key) {
+                keys.push(key);
+            }
+        }
+        keys
+    };
+    let show = move |key: &str| {
+        let first = fields
+            .read_untracked()
+            .iter()
+            .find(|field| key_of(field) == key)
+            .cloned();
+        live::or_nothing(first.map(|field| untrack(|| show(fields, field))))
+    };
+    live::keyed(Box::new(keys), Arc::new(show))
+}
+
+fn section(fields: Memo<Vec<Field>>, section: Section) -> Element {
     let Section { title, folded } = section.clone();
     let own = Memo::new(move |_| {
-        let mut own = fields.get();
-        own.retain(|field| field.section == section);
-        own
+        let fields = fields.read();
+        let own = fields.iter().filter(|field| field.section == section);
+        own.cloned().collect()
     });
     // A field that changes its kind of control is a new element.
     let identity =
         |field: &Field| format!("{}{}", field.key, matches!(field.control, Control::Line));
-    let grid = view! {
-        <div class="fields">
-            <For each=move || own.get() key=identity let:field>
-                <LabelledField fields=own field />
-            </For>
-        </div>
-    };
+    let grid = html("div")
+        .class("fields")
+        .child(for_each(own, identity, labelled_field));
 
     if folded {
         let changed = move || {
@@ -63,28 +76,20 @@ fn FieldSection(fields: Memo<Vec<Field>>, section: Section) -> impl IntoView {
                 .filter(|&count| count > 0)
                 .map_or(String::new(), |count| format!(" · {count} set"))
         };
-        view! {
-            <details open=live::flag(move || open.get())>
-                <summary>{title.into_owned()} <span class="muted">{live::text(badge)}</span></summary>
-                {grid}
-            </details>
-        }
-        .into_any()
+        let summary = html("summary")
+            .text(title)
+            .child(html("span").class("muted").live_child(badge));
+        html("details")
+            .flag_if("open", move || open.get())
+            .children([summary, grid])
     } else if title.is_empty() {
-        grid.into_any()
+        grid
     } else {
-        view! {
-            <fieldset>
-                <legend>{title.into_owned()}</legend>
-                {grid}
-            </fieldset>
-        }
-        .into_any()
+        html("fieldset").children([html("legend").text(title), grid])
     }
 }
 
-#[component]
-fn LabelledField(fields: Memo<Vec<Field>>, field: Field) -> impl IntoView {
+fn labelled_field(fields: Memo<Vec<Field>>, field: Field) -> Element {
     let state = expect_context::<State>();
     let id = format!("field-{}", field.key);
     let message_id = format!("{id}-message");
@@ -104,13 +109,13 @@ fn LabelledField(fields: Memo<Vec<Field>>, field: Field) -> impl IntoView {
     // Set at a picker's first use. It holds the last key, for the picker to act on once it is here.
     let last_key = RwSignal::new(None::<String>);
     let note_use = move |key: String| {
-        if is_picker && key != "Tab" && key != "Shift" {
+        if key != "Tab" && key != "Shift" {
             last_key.maybe_update(|last| last.replace(key).is_none());
         }
     };
     let on_click = move |event: ev::MouseEvent| {
         // What is typed next then starts a search, even before the picker is here.
-        if is_picker && last_key.read_untracked().is_none() {
+        if last_key.read_untracked().is_none() {
             event_target::<HtmlInputElement>(&event).select();
         }
         note_use(String::new());
@@ -125,80 +130,81 @@ fn LabelledField(fields: Memo<Vec<Field>>, field: Field) -> impl IntoView {
         state.edit(edits);
     };
     let is_invalid = move || field.read().error.is_some();
-    let common = view! {
-        <{..}
-            id=id.clone()
-            aria-describedby=message_id.clone()
-            aria-invalid=live::optional(move || is_invalid().then(|| "true".into()))
-        />
+    let typed_in = |control: Element| {
+        control
+            .attr("autocomplete", "off")
+            .attr("autocapitalize", "off")
+            .attr("spellcheck", "false")
+            .live_attr("placeholder", move || field.read().placeholder.to_owned())
+            .live_prop("value", move || field.read().shown().to_owned())
+            .on(ev::input, edit)
     };
-    let typing = view! {
-        <{..}
-            autocomplete="off"
-            autocapitalize="off"
-            spellcheck="false"
-            placeholder=live::text(move || field.read().placeholder.into())
-            prop:value=move || JsValue::from(field.read().shown())
-            on:input=edit
-        />
-    };
+    let input = || typed_in(html("input").attr("type", "text"));
     let control = match control {
-        Control::Line | Control::Picker(..) => view! {
-            <input
-                type="text"
-                on:click=on_click
-                role=is_picker.then_some("combobox")
-                aria-expanded=is_picker.then_some("false")
-                on:keydown=move |event| note_use(event.key())
-                {..common}
-                {..typing}
-            />
-        }
-        .into_any(),
-        Control::Lines => view! { <textarea rows="3" {..common} {..typing}></textarea> }.into_any(),
-        Control::Select(_) => {
-            view! { <select {..common} on:change=edit>{live::part(move || options(&field.read()))}</select> }
-                .into_any()
-        }
+        Control::Line => input(),
+        Control::Picker(..) => input()
+            .attr("role", "combobox")
+            .attr("aria-expanded", "false")
+            .on(ev::click, on_click)
+            .on(ev::keydown, move |event| note_use(event.key())),
+        Control::Lines => typed_in(html("textarea").attr("rows", "3")),
+        Control::Select(_) => html("select")
+            .on(ev::change, edit)
+            .live_child(move || live::all(options(&field.read()))),
     };
+    let control = control
+        .attr("id", id.clone())
+        .attr("aria-describedby", message_id.clone())
+        .live_attr("aria-invalid", move || {
+            is_invalid().then(|| "true".to_owned())
+        });
     let list = move || {
         if last_key.read().is_none() {
-            return ().into_any();
+            return live::nothing();
         }
         lazy::view(move |extras| {
             (extras.picker)(field, last_key.get_untracked().unwrap_or_default())
         })
     };
-    let message = move || field.read().message();
-    view! {
-        <div class="field" class:wide=is_wide class:invalid=live::flag(is_invalid)>
-            <label for=id>{live::text(move || field.read().label.clone())}</label>
-            {control}
-            {live::part(list)}
-            <p id=message_id class="message">{live::text(message)}</p>
-        </div>
-    }
+    html("div")
+        .class(if is_wide { "field wide" } else { "field" })
+        .class_if("invalid", is_invalid)
+        .child(
+            html("label")
+                .attr("for", id)
+                .live_child(move || field.read().label.clone()),
+        )
+        .child(control)
+        .live_child(list)
+        .child(
+            html("p")
+                .attr("id", message_id)
+                .class("message")
+                .live_child(move || field.read().message()),
+        )
 }
 
-fn options(field: &Field) -> Vec<AnyView> {
+fn options(field: &Field) -> Vec<Element> {
     let Control::Select(choices) = &field.control else {
         return Vec::new();
     };
     let option = |value: &str, label: &str| {
         let is_selected = value == field.text;
-        view! { <option value=value.to_owned() prop:selected=is_selected>{label.to_owned()}</option> }.into_any()
+        html("option")
+            .attr("value", value.to_owned())
+            .live_prop("selected", move || is_selected)
+            .text(label)
     };
     let group = |choices: &[Choice]| {
-        let options: Vec<AnyView> = choices
+        let options = choices
             .iter()
-            .map(|choice| option(choice.value, &choice.label))
-            .collect();
+            .map(|choice| option(choice.value, &choice.label));
         match choices[0].group {
-            "" => options,
-            label => vec![view! { <optgroup label=label>{options}</optgroup> }.into_any()],
+            "" => options.collect(),
+            label => vec![html("optgroup").attr("label", label).children(options)],
         }
     };
-    let mut options: Vec<AnyView> = choices
+    let mut options: Vec<Element> = choices
         .chunk_by(|a, b| a.group == b.group)
         .flat_map(group)
         .collect();

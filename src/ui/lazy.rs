@@ -4,10 +4,14 @@
 
 use std::cell::Cell;
 
-use leptos::prelude::*;
+use leptos::{ev, prelude::*};
 
+use super::element::{button, html};
 use super::extras::{EXTRAS, Extras};
 use super::live;
+
+const FAILED: &str =
+    "This part of the page could not be downloaded. Check your connection, or reload the page. ";
 
 #[derive(Clone, Copy)]
 enum Status {
@@ -50,21 +54,23 @@ pub fn view(show: impl Fn(&'static Extras) -> AnyView + Send + 'static) -> AnyVi
 
 // Not generic, so that each use does not add a copy of the rendering code.
 fn boxed_view(show: Box<dyn Fn(&'static Extras) -> AnyView + Send>) -> AnyView {
-    live::part(move || need().map_or_else(notice, &show)).into_any()
+    live::part(move || need().map_or_else(notice, &show))
 }
 
 /// Says that the extras are on their way, or that they failed to come. Reactive.
 pub fn notice() -> AnyView {
-    if !has_failed() {
-        return view! { <span class="pending muted" aria-busy="true">"Loading…"</span> }.into_any();
-    }
-    view! {
-        <span class="pending" role="alert">
-            "This part of the page could not be downloaded. Check your connection, or reload the page. "
-            <button type="button" on:click=|_| retry()>"Try again"</button>
-        </span>
-    }
-    .into_any()
+    let notice = match has_failed() {
+        false => html("span")
+            .class("pending muted")
+            .attr("aria-busy", "true")
+            .text("Loading…"),
+        true => html("span")
+            .class("pending")
+            .attr("role", "alert")
+            .text(FAILED)
+            .child(button("Try again").on(ev::click, |_| retry())),
+    };
+    notice.into_any()
 }
 
 /// Reactive.

@@ -1,33 +1,35 @@
-//! Parts of a view that follow signals, for the first screen.
+//! Parts of the first screen that follow signals, or that have no element of their own.
 //!
-//! Leptos compiles its machinery afresh for each closure in a view. These box the closure, so that
-//! there is one copy for each kind of value, which keeps the first download small.
+//! Leptos compiles its machinery afresh for each type of closure and view. These erase the types,
+//! which keeps the first download small. See also [`super::element`].
+
+use std::sync::Arc;
 
 use leptos::prelude::*;
 
-pub type Live<T> = Box<dyn FnMut() -> T + Send>;
-
-/// For a child or an attribute.
-pub fn text(read: impl FnMut() -> String + Send + 'static) -> Live<String> {
-    Box::new(read)
+/// Drawn again whenever a signal that it reads changes.
+pub fn part<V: IntoAny>(mut read: impl FnMut() -> V + Send + 'static) -> AnyView {
+    let boxed: Box<dyn FnMut() -> AnyView + Send> = Box::new(move || read().into_any());
+    boxed.into_any()
 }
 
-/// For an attribute that is sometimes left out.
-pub fn optional(read: impl FnMut() -> Option<String> + Send + 'static) -> Live<Option<String>> {
-    Box::new(read)
+/// Several views, side by side.
+pub fn all(views: impl IntoIterator<Item: IntoAny>) -> AnyView {
+    Vec::from_iter(views.into_iter().map(IntoAny::into_any)).into_any()
 }
 
-/// For a class, or an attribute with no value.
-pub fn flag(read: impl FnMut() -> bool + Send + 'static) -> Live<bool> {
-    Box::new(read)
+pub fn nothing() -> AnyView {
+    ().into_any()
 }
 
-/// For children of any shape.
-pub fn part<V: IntoAny>(mut read: impl FnMut() -> V + Send + 'static) -> Live<AnyView> {
-    Box::new(move || read().into_any())
-}
-
-/// Unlike an `Option`, this needs no code of its own for the view that may be missing.
 pub fn or_nothing(view: Option<impl IntoAny>) -> AnyView {
-    view.map_or_else(|| ().into_any(), IntoAny::into_any)
+    view.map_or_else(nothing, IntoAny::into_any)
+}
+
+/// A view for each key. It is drawn once, and keeps its place and its focus while the key stays.
+pub fn keyed(
+    keys: Box<dyn Fn() -> Vec<String> + Send>,
+    show: Arc<dyn Fn(&str) -> AnyView + Send + Sync>,
+) -> AnyView {
+    view! { <For each=keys key=String::clone children=move |key| show(&key) /> }.into_any()
 }

@@ -9,6 +9,7 @@ mod clipboard;
 mod compare;
 mod deadline;
 mod download;
+mod element;
 mod export;
 mod extras;
 mod fields;

@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 
+use super::element::{Element, html};
 use super::fields::Fields;
 use super::live;
 use super::ways_in::WaysIn;
@@ -11,7 +12,7 @@ use crate::core::forms::view::View;
 use crate::core::job::Job;
 
 #[component]
-pub fn PolicyPanel() -> impl IntoView {
+pub fn PolicyPanel() -> Element {
     let state = expect_context::<State>();
     let fields = move |of_picker: bool| {
         Signal::derive(move || {
@@ -23,22 +24,17 @@ pub fn PolicyPanel() -> impl IntoView {
         })
     };
     let has_library = Memo::new(move |_| state.inputs.read().get(picker::KEY).is_some());
-    let about = move || {
-        if has_library.get() {
-            lazy::view(|extras| (extras.report)(Job::Library))
-        } else {
-            ().into_any()
-        }
-    };
-    view! {
-        <section class="policy card" aria-labelledby="policy-title">
-            <h2 id="policy-title">"Policy"</h2>
-            <div class="picker">
-                <Fields fields=fields(true) />
-            </div>
-            <Fields fields=fields(false) />
-            {live::part(about)}
-            <WaysIn />
-        </section>
-    }
+    let about = || lazy::view(|extras| (extras.report)(Job::Library));
+    html("section")
+        .class("policy card")
+        .attr("aria-labelledby", "policy-title")
+        .child(html("h2").attr("id", "policy-title").text("Policy"))
+        .child(
+            html("div")
+                .class("picker")
+                .child(view! { <Fields fields=fields(true) /> }),
+        )
+        .child(view! { <Fields fields=fields(false) /> })
+        .live_child(move || live::or_nothing(has_library.get().then(about)))
+        .child(WaysIn())
 }

@@ -1,22 +1,22 @@
 //! The row of tabs, and the one that is open.
 
 use leptos::{ev, prelude::*};
-use web_sys::Element;
 
+use super::element::{button, html};
 use super::live;
 use super::schedule::ScheduleTab;
 use super::{State, focus, lazy};
 use crate::core::forms::view::{self, VIEWS, View};
 
 #[component]
-pub fn Tabs() -> impl IntoView {
+pub fn Tabs() -> AnyView {
     let state = expect_context::<State>();
-    let open = Signal::derive(move || {
+    let open = move || {
         VIEWS
             .iter()
             .position(|view| view.2 == state.view.get())
             .unwrap_or(0)
-    });
+    };
     let select = move |index: usize| {
         let edits = view::opening(index, &state.inputs.read_untracked());
         state.edit(edits);
@@ -25,8 +25,8 @@ pub fn Tabs() -> impl IntoView {
 
     let follow_keys = move |event: ev::KeyboardEvent| {
         let next = match event.key().as_str() {
-            "ArrowRight" => open.get() + 1,
-            "ArrowLeft" => open.get() + VIEWS.len() - 1,
+            "ArrowRight" => open() + 1,
+            "ArrowLeft" => open() + VIEWS.len() - 1,
             "Home" => 0,
             "End" => VIEWS.len() - 1,
             _ => return,
@@ -36,23 +36,20 @@ pub fn Tabs() -> impl IntoView {
         focus::on(&format!("#{}", id(next)));
     };
     let tab = move |index: usize| {
-        view! {
-            <button
-                type="button"
-                role="tab"
-                id=id(index)
-                aria-controls="panel"
-                aria-selected=live::text(move || (open.get() == index).to_string())
-                tabindex=live::text(move || if open.get() == index { "0" } else { "-1" }.into())
-                on:click=move |_| {
-                    select(index);
-                    request_animation_frame(reveal);
-                }
-                on:keydown=follow_keys
-            >
-                {VIEWS[index].1}
-            </button>
-        }
+        let when_open = move |yes: &'static str, no: &'static str| {
+            move || String::from(if open() == index { yes } else { no })
+        };
+        button(VIEWS[index].1)
+            .attr("role", "tab")
+            .attr("id", id(index))
+            .attr("aria-controls", "panel")
+            .live_attr("aria-selected", when_open("true", "false"))
+            .live_attr("tabindex", when_open("0", "-1"))
+            .on(ev::keydown, follow_keys)
+            .on(ev::click, move |_| {
+                select(index);
+                request_animation_frame(reveal);
+            })
     };
     // A link to a tab is meant to show it.
     if state.view.get_untracked() != View::Schedule {
@@ -62,10 +59,18 @@ pub fn Tabs() -> impl IntoView {
         View::Schedule => ScheduleTab().into_any(),
         other => lazy::view(move |extras| (extras.tab)(other)),
     };
-    view! {
-        <div class="tabs" role="tablist" aria-label="Views">{(0..VIEWS.len()).map(tab).collect_view()}</div>
-        <div id="panel" role="tabpanel" aria-labelledby=live::text(move || id(open.get()))>{live::part(panel)}</div>
-    }
+    live::all([
+        html("div")
+            .class("tabs")
+            .attr("role", "tablist")
+            .attr("aria-label", "Views")
+            .children((0..VIEWS.len()).map(tab)),
+        html("div")
+            .attr("id", "panel")
+            .attr("role", "tabpanel")
+            .live_attr("aria-labelledby", move || id(open()))
+            .live_child(panel),
+    ])
 }
 
 /// Brings the open tab's panel into view, which on a phone is below the policy's fields.
@@ -75,8 +80,9 @@ pub fn reveal() {
         .ok()
         .and_then(|height| height.as_f64())
         .unwrap_or(0.0);
-    let is_out_of_view =
-        |panel: &Element| !(0.0..height / 2.0).contains(&panel.get_bounding_client_rect().top());
+    let is_out_of_view = |panel: &web_sys::Element| {
+        !(0.0..height / 2.0).contains(&panel.get_bounding_client_rect().top())
+    };
     if let Some(panel) = document().get_element_by_id("panel").filter(is_out_of_view) {
         panel.scroll_into_view();
     }

@@ -1,8 +1,8 @@
 //! The ways to start other than by typing a policy.
 
 use leptos::{ev, prelude::*};
-use web_sys::Element;
 
+use super::element::{Element, button, html};
 use super::{State, focus, tabs};
 use crate::core::forms::{Edit, view};
 
@@ -16,7 +16,7 @@ const EXAMPLE: &str = "def get_order(url):
 ";
 
 #[component]
-pub fn WaysIn() -> impl IntoView {
+pub fn WaysIn() -> Element {
     let state = expect_context::<State>();
     let open = move |tab: &str, pasted: Option<&str>| {
         if let Some(text) = pasted {
@@ -26,7 +26,7 @@ pub fn WaysIn() -> impl IntoView {
         request_animation_frame(tabs::reveal);
     };
     let listener = window_event_listener(ev::paste, move |event| {
-        let field = event_target::<Element>(&event).closest("input, textarea");
+        let field = event_target::<web_sys::Element>(&event).closest("input, textarea");
         let text = event
             .clipboard_data()
             .and_then(|data| data.get_data("text/plain").ok());
@@ -36,10 +36,10 @@ pub fn WaysIn() -> impl IntoView {
     });
     on_cleanup(move || listener.remove());
 
-    let button = move |id: &'static str,
-                       label: &'static str,
-                       tab: &'static str,
-                       example: Option<&'static str>| {
+    let way = move |id: &'static str,
+                    label: &'static str,
+                    tab: &'static str,
+                    example: Option<&'static str>| {
         let follow = move |_| {
             // An example must not cost the user what they pasted.
             let is_empty = state.pasted.read_untracked().text.trim().is_empty();
@@ -50,13 +50,24 @@ pub fn WaysIn() -> impl IntoView {
                 focus::on("#paste");
             }
         };
-        view! { <button type="button" id=id on:click=follow>{label}</button> }
+        button(label).attr("id", id).on(ev::click, follow)
     };
-    view! {
-        <p class="note ways-in">
-            "Or: " {button("way-in", "paste your code", "import", None)}
-            " · " {button("way-to-recommend", "get a recommendation", "recommend", None)}
-            " · " {button("way-to-example", "see an example", "import", Some(EXAMPLE))}
-        </p>
-    }
+    html("p")
+        .class("note ways-in")
+        .text("Or: ")
+        .child(way("way-in", "paste your code", "import", None))
+        .text(" · ")
+        .child(way(
+            "way-to-recommend",
+            "get a recommendation",
+            "recommend",
+            None,
+        ))
+        .text(" · ")
+        .child(way(
+            "way-to-example",
+            "see an example",
+            "import",
+            Some(EXAMPLE),
+        ))
 }

@@ -81,7 +81,8 @@ impl Channel {
         let phase = self.line.read_value().phase;
         match phase {
             Phase::Stopped => self.start(),
-            Phase::Idle => self.post_waiting(),
+            // After the page's own update, which a worker that woke now could take the core from.
+            Phase::Idle => self.unless_moved_on(Duration::ZERO, Self::post_waiting),
             Phase::Working if !was_waiting => self.unless_moved_on(self.patience(), Self::start),
             Phase::Working | Phase::Starting => {}
         }

@@ -32,6 +32,7 @@ task("hundreds of random edits show no NaN and lose no text, and the link reopen
   };
   // Some fields take no bare number, and their message has an example.
   const mend = async (field) => {
+    if (await field.evaluate((own) => own.matches("select"))) return pickAny(field);
     const message = await field.evaluate((own) => document.getElementById(own.getAttribute("aria-describedby")).textContent);
     const example = message.match(/(?:as in|such as) (\d[\d:]*[a-z]*)\b/)?.[1];
     await planner.mend(field, example && next() < 0.7 ? example : pick(SOUND));

@@ -4,7 +4,7 @@ use super::{
     CapAt, Curve, FirstRetry, Jitter, LimitRule, MAX_RETRIES, Policy, RetryAfterRule, Rounding,
     Spent, Spread, Wait, polly_curve, polly_end,
 };
-use crate::core::float::{TIE, at_most, lesser, significant};
+use crate::core::float::{TIE, at_most, significant};
 
 /// Stands in for an overflowed delay that a later cap will cut, since 0 × ∞ is NaN.
 const FAR_PAST_ANY_CAP: f64 = 1e250;
@@ -31,11 +31,10 @@ impl Memory {
     #[inline]
     pub fn draw_decorrelated(&mut self, wait: &Wait, draw: f64) -> f64 {
         let high = self.0.map_or(wait.high, |previous| 3.0 * previous);
-        wait.bounded(
-            *self
-                .0
-                .insert(lesser(wait.low + draw * (high - wait.low), wait.ceiling)),
-        )
+        let drawn = wait.low + draw * (high - wait.low);
+        // Neither is negative, so their bits compare as they do. Floats would branch, and often be mispredicted.
+        let capped = f64::from_bits(drawn.to_bits().min(wait.ceiling.to_bits()));
+        wait.bounded(*self.0.insert(capped))
     }
 
     /// What decorrelated jitter remembers after drawing this wait.

@@ -3,13 +3,14 @@
 pub mod publish;
 mod table;
 
-use leptos::prelude::*;
+use leptos::{ev, prelude::*};
 
 use super::State;
 use super::answer::findings_of;
 use super::chart::ChartView;
 use super::clipboard::CopyButton;
 use super::download::{Download, Source};
+use super::element::{Element, html};
 use super::extras::Extras;
 use super::{address, lazy};
 use crate::core::export::csv;
@@ -22,7 +23,7 @@ use publish::MoreColumns;
 use table::ScheduleTable;
 
 #[component]
-pub fn ScheduleTab() -> impl IntoView {
+pub fn ScheduleTab() -> Element {
     let state = expect_context::<State>();
     let plan = state.plan;
     let chart =
@@ -61,7 +62,7 @@ pub fn ScheduleTab() -> impl IntoView {
         );
         Some(markdown::linked(&text, address::of(&state.inputs.read())))
     };
-    let folds = vec![
+    let folds = [
         fold(
             "Clock times, and a table to publish",
             has_start.into(),
@@ -75,20 +76,22 @@ pub fn ScheduleTab() -> impl IntoView {
             more_columns,
         ),
     ];
-    view! {
-        <div class="card" class:stale=live::flag(move || state.is_stale())>
-            <ChartView chart />
-            {live::part(move || live::or_nothing(has_odds.get().then(|| lazy::view(|extras| (extras.report)(Job::Odds)))))}
-            <div class="toolbar">
-                <Download label="Download CSV" file_name=csv_name source=csv disabled />
-                <Download label="Download JSON" file_name="backoff-plan.json" source=Source::Worker(Job::Json) disabled />
-                <CopyButton label="Copy Markdown" text=markdown disabled />
-            </div>
-            <p class="note">{live::text(elsewhere)}</p>
-            <ScheduleTable more_columns />
-            {folds}
-        </div>
-    }
+    let odds = || lazy::view(|extras| (extras.report)(Job::Odds));
+    let json = Source::Worker(Job::Json);
+    let toolbar = html("div").class("toolbar").children([
+        view! { <Download label="Download CSV" file_name=csv_name source=csv disabled /> },
+        view! { <Download label="Download JSON" file_name="backoff-plan.json" source=json disabled /> },
+        view! { <CopyButton label="Copy Markdown" text=markdown disabled /> },
+    ]);
+    html("div")
+        .class("card")
+        .class_if("stale", move || state.is_stale())
+        .child(view! { <ChartView chart /> })
+        .live_child(move || live::or_nothing(has_odds.get().then(odds)))
+        .child(toolbar)
+        .child(html("p").class("note").live_child(elsewhere))
+        .child(view! { <ScheduleTable more_columns /> })
+        .children(folds)
 }
 
 /// A part that is loaded when it is first opened or needed, and then stays.
@@ -97,19 +100,17 @@ fn fold(
     is_needed: Signal<bool>,
     show: fn(&Extras, MoreColumns) -> AnyView,
     columns: MoreColumns,
-) -> AnyView {
+) -> Element {
     let was_opened = RwSignal::new(false);
     let content = move || match was_opened.get() {
         true => lazy::view(move |extras| show(extras, columns)),
-        false => ().into_any(),
+        false => live::nothing(),
     };
     let is_open = Memo::new(move |was_open| was_open == Some(&true) || is_needed.get());
     let open = move |_| was_opened.maybe_update(|opened| !std::mem::replace(opened, true));
-    view! {
-        <details open=live::flag(move || is_open.get()) on:toggle=open>
-            <summary>{title}</summary>
-            {live::part(content)}
-        </details>
-    }
-    .into_any()
+    html("details")
+        .flag_if("open", move || is_open.get())
+        .on(ev::toggle, open)
+        .child(html("summary").text(title))
+        .live_child(content)
 }

@@ -7,12 +7,13 @@ use crate::core::report::schedule::{Columns, table_note};
 use crate::core::schedule::Row;
 use crate::core::text::readable;
 use crate::ui::State;
+use crate::ui::element::{Element, html};
 use crate::ui::live;
 
 /// The height of a row in `style/table.css`.
 const ROW_REM: f64 = 2.0;
 /// More than fit in the table's box, so that a little scrolling shows no gap.
-const ROWS_DRAWN: usize = 18;
+const ROWS_DRAWN: usize = 16;
 /// A table of up to so many is shown whole, with no box to scroll.
 const SHORT: usize = 30;
 const ROWS_ABOVE: usize = 2;
@@ -20,9 +21,9 @@ const ROWS_ABOVE: usize = 2;
 const ROWS_PRINTED: usize = 500;
 
 #[component]
-pub fn ScheduleTable(more_columns: MoreColumns) -> impl IntoView {
+pub fn ScheduleTable(more_columns: MoreColumns) -> AnyView {
     let plan = expect_context::<State>().plan;
-    let columns = Memo::new(move |_| plan.with(|plan| Columns::of(&plan.policy, &plan.schedule)));
+    let columns = move || plan.with(|plan| Columns::of(&plan.policy, &plan.schedule));
     let row_count = Memo::new(move |_| plan.read().schedule.rows.len());
 
     let top_row = RwSignal::new(0_usize);
@@ -52,18 +53,18 @@ pub fn ScheduleTable(more_columns: MoreColumns) -> impl IntoView {
     let spacer = |rows: usize| readable::plain(rows as f64 * ROW_REM) + "rem";
     let headings = move || {
         let more = more_columns.read();
-        let headings = columns.get().headings(&more).into_iter();
-        headings
-            .map(|text| view! { <th scope="col">{text.to_owned()}</th> })
-            .collect_view()
+        let headings = ["Retry"].into_iter().chain(columns().headings(&more));
+        html("tr")
+            .attr("aria-rowindex", "1")
+            .children(headings.map(|text| html("th").attr("scope", "col").text(text)))
     };
     let rows = move || {
-        let columns = columns.get();
-        let plan = plan.read();
-        plan.schedule.rows[drawn.get()]
-            .iter()
-            .map(|row| table_row(row, columns.cells(row, &more_columns.read())))
-            .collect_view()
+        let (columns, more) = (columns(), more_columns.read());
+        let rows = &plan.read().schedule.rows[drawn.get()];
+        live::all(
+            rows.iter()
+                .map(|row| table_row(row, columns.cells(row, &more))),
+        )
     };
     let note = move || match row_count.get() {
         count if is_printing.get() && count > ROWS_PRINTED => Some(format!(
@@ -71,43 +72,42 @@ pub fn ScheduleTable(more_columns: MoreColumns) -> impl IntoView {
         )),
         _ => plan.with(|plan| table_note(&plan.policy, &plan.schedule)),
     };
-    view! {
-        <div
-            class="scroller schedule"
-            class:short=live::flag(move || row_count.get() <= SHORT)
-            role="region"
-            aria-label="Table of waits"
-            tabindex="0"
-            on:scroll=on_scroll
-        >
-            <div
-                style:padding-top=live::text(move || spacer(drawn.get().start))
-                style:padding-bottom=live::text(move || spacer(row_count.get() - drawn.get().end))
-            >
-                <table aria-label="Schedule" aria-rowcount=live::text(move || (row_count.get() + 1).to_string())>
-                    <thead>
-                        <tr aria-rowindex="1">
-                            <th scope="col">"Retry"</th>
-                            {live::part(headings)}
-                        </tr>
-                    </thead>
-                    <tbody>{live::part(rows)}</tbody>
-                </table>
-            </div>
-        </div>
-        <p class="note">{live::text(move || note().unwrap_or_default())}</p>
-    }
+    let table = html("table")
+        .attr("aria-label", "Schedule")
+        .live_attr("aria-rowcount", move || (row_count.get() + 1).to_string())
+        .child(html("thead").live_child(headings))
+        .child(html("tbody").live_child(rows));
+    let spaced = html("div")
+        .live_style("padding-top", move || spacer(drawn.get().start))
+        .live_style("padding-bottom", move || {
+            spacer(row_count.get() - drawn.get().end)
+        })
+        .child(table);
+    live::all([
+        html("div")
+            .class("scroller schedule")
+            .class_if("short", move || row_count.get() <= SHORT)
+            .attr("role", "region")
+            .attr("aria-label", "Table of waits")
+            .attr("tabindex", "0")
+            .on(ev::scroll, on_scroll)
+            .child(spaced),
+        html("p")
+            .class("note")
+            .live_child(move || note().unwrap_or_default()),
+    ])
 }
 
-fn table_row(row: &Row, cells: Vec<String>) -> impl IntoView + use<> {
-    let cells = cells.into_iter().map(|text| view! { <td>{text}</td> });
-    view! {
-        <tr aria-rowindex=(row.retry + 1).to_string()>
-            <th scope="row">
-                {readable::count(row.retry.into())}
-                {row.capped.then(|| view! { <span class="tag">" capped"</span> })}
-            </th>
-            {cells.collect_view()}
-        </tr>
-    }
+fn table_row(row: &Row, cells: Vec<String>) -> Element {
+    let tag = row
+        .capped
+        .then(|| html("span").class("tag").text(" capped"));
+    let heading = html("th")
+        .attr("scope", "row")
+        .text(readable::count(row.retry.into()))
+        .child(live::or_nothing(tag));
+    html("tr")
+        .attr("aria-rowindex", (row.retry + 1).to_string())
+        .child(heading)
+        .children(cells.into_iter().map(|text| html("td").text(text)))
 }

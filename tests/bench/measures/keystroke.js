@@ -4,6 +4,8 @@ import { open } from "../subjects.js";
 const JITTERS = ["none", "full", "equal", "decorrelated"];
 const OTHER_TABS = { Deadline: "&deadline=300&outage=60&target=1h", Compare: "&compare=jitter", Layers: "", Fleet: "&policy=mine", Export: "" };
 const WARM_UP_EDITS = 30;
+/** Lets the page before finish painting, which would otherwise be charged to the next. */
+const PAUSE_MS = 100;
 
 /**
  * @typedef {{subject: import("../subjects.js").Subject, policy: import("../subjects.js").Policy}} Case
@@ -22,7 +24,10 @@ async function timeInTurns(browser, cases, samples) {
     runs.push({ page, timings: [] });
   }
   for (let round = 0; round < samples; round++) {
-    for (const { page, timings } of runs) timings.push(await page.evaluate(() => window.probe.timeEdit()));
+    for (const { page, timings } of runs) {
+      await page.waitForTimeout(PAUSE_MS);
+      timings.push(await page.evaluate(() => window.probe.timeEdit()));
+    }
   }
   for (const { page } of runs) await page.close();
   return runs.map(({ timings }, index) => ({

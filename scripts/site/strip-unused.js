@@ -1,10 +1,16 @@
-// Usage: strip-panics.js FILE...
+// Usage: strip-unused.js FILE...
 //
-// In the page a panic only traps, and nothing prints its message. This makes the functions that build such messages trap
-// at once, so that wasm-opt can drop them and the arguments at every call. Rust has a flag for that, but not a stable one.
+// Makes functions that the page never needs trap at once, so that wasm-opt can drop them, and the arguments at every call.
 import { readFile, writeFile } from "node:fs/promises";
 
-const PANICS = /^(core|std|alloc)\b.*(::panicking::|_failed|_fail(_rt)?\b|capacity_overflow|handle_error|handle_alloc_error)/;
+const UNUSED = [
+  // In the page a panic only traps, and nothing prints its message. Rust has a flag to drop those, but not a stable one.
+  /^(core|std|alloc)\b.*(::panicking::|_failed|_fail(_rt)?\b|capacity_overflow|handle_error|handle_alloc_error)/,
+  // Only those messages use `{:?}`.
+  / as core\S*::fmt::Debug>::fmt/,
+  // A crate under Leptos exports classes for streaming from a server, and the linker keeps whatever is exported.
+  /^(__wbg_)?intounderlying|::future_to_promise::/,
+];
 const [CODE_SECTION, FUNCTION_NAMES] = [10, 1];
 /** No locals, `unreachable`, `end`. */
 const TRAP = Buffer.from([0x00, 0x00, 0x0b]);
@@ -51,13 +57,19 @@ function stripped(wasm) {
   const subsections = new Map(new Reader(Buffer.from(WebAssembly.Module.customSections(module, "name")[0])).entries());
   const names = new Reader(subsections.get(FUNCTION_NAMES) ?? Buffer.alloc(0));
   names.number();
-  const panics = new Set(names.entries().flatMap(([index, name]) => (PANICS.test(name.toString()) ? [index - imported] : [])));
-  if (panics.size === 0) throw new Error("Found no function that panics. Has Rust renamed them?");
+  const functions = names.entries();
+  const unused = new Set(
+    UNUSED.flatMap((pattern) => {
+      const found = functions.filter(([, name]) => pattern.test(name.toString()));
+      if (found.length === 0) throw new Error(`No function matches ${pattern}. Have they been renamed?`);
+      return found.map(([index]) => index - imported);
+    }),
+  );
 
   /** @type {(code: Reader) => Buffer} */
   function withTraps(code) {
     const bodies = Array.from({ length: code.number() }, () => code.sized());
-    return Buffer.concat([Buffer.from(encoded(bodies.length)), ...bodies.map((body, index) => sized(panics.has(index) ? TRAP : body))]);
+    return Buffer.concat([Buffer.from(encoded(bodies.length)), ...bodies.map((body, index) => sized(unused.has(index) ? TRAP : body))]);
   }
   const sections = new Reader(wasm.subarray(8)).entries();
   const written = sections.flatMap(([id, bytes]) => [Buffer.from([id]), sized(id === CODE_SECTION ? withTraps(new Reader(bytes)) : bytes)]);
