@@ -111,3 +111,20 @@ async fn text_from_a_link_stays_text() {
     assert!(page.text("#field-jitter").contains("<b>bold</b>"));
     assert_eq!(page.count("b, i"), 0);
 }
+
+#[wasm_bindgen_test]
+async fn an_edit_keeps_the_nodes_whose_shape_stays() {
+    let page = Page::open("retries=3").await;
+    let (row, field) = (page.find(".schedule tbody tr"), page.find("#field-cap"));
+    page.enter("first", "5s").await;
+    assert!(row.is_connected());
+    assert_eq!(row.text_content().unwrap(), "15 s5 s");
+
+    // A timeout adds a column, and a time limit adds a field.
+    page.enter("timeout", "2s").await;
+    assert_eq!(page.text(".schedule tbody tr"), "15 s5 s9 s");
+    assert_eq!(page.count(".schedule tbody tr"), 3);
+    page.enter("time_limit", "1h").await;
+    assert_eq!(page.count("#field-on_time_limit"), 1);
+    assert!(field.is_connected());
+}

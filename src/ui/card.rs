@@ -51,7 +51,7 @@ pub fn Card(
 
 pub fn fields_of(reader: fn(&mut Form)) -> impl IntoView {
     let inputs = expect_context::<State>().inputs;
-    view! { <Fields fields=Signal::derive(move || Reading::of(&inputs.read(), reader).fields) /> }
+    view! { <Fields fields=Memo::new(move |_| Reading::of(&inputs.read(), reader).fields) /> }
 }
 
 /// Copies those of the reports that hold more than a note, and the settings of the policy and of `reader`.

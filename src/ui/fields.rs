@@ -14,9 +14,8 @@ use crate::core::forms::{Choice, Control, Field, Section};
 const SHORT_TEXT: usize = 15;
 
 #[component]
-pub fn Fields(fields: Signal<Vec<Field>>) -> AnyView {
+pub fn Fields(fields: Memo<Vec<Field>>) -> AnyView {
     let title = |field: &Field| field.section.title.to_string();
-    let fields = Memo::new(move |_| fields.get());
     for_each(fields, title, |fields, first| {
         section(fields, first.section)
     })

@@ -15,7 +15,7 @@ use crate::core::job::Job;
 pub fn PolicyPanel() -> Element {
     let state = expect_context::<State>();
     let fields = move |of_picker: bool| {
-        Signal::derive(move || {
+        Memo::new(move |_| {
             let mut fields = state.form.read().fields.clone();
             fields.retain(|field| (field.key == picker::KEY) == of_picker);
             // The Deadline tab shows this one itself, beside the question that it bears on.

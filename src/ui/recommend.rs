@@ -17,7 +17,7 @@ pub fn RecommendTab() -> impl IntoView {
         let start = move |_| state.overwrite(points().swap_remove(index).1);
         view! { <button type="button" on:click=start>{name}</button> }
     };
-    let fields = Signal::derive(move || Reading::of(&state.inputs.read(), recommend::read).fields);
+    let fields = Memo::new(move |_| Reading::of(&state.inputs.read(), recommend::read).fields);
     view! {
         <section class="card">
             <h2>"Which policy do I need?"</h2>

@@ -38,16 +38,12 @@ impl State {
     pub fn open(fragment: &str) -> Self {
         let inputs = RwSignal::new(Inputs::default());
         let form = Memo::new(move |_| Reading::of(&inputs.read(), read_policy));
-        let policy = Memo::new(move |_| form.read().accepted().map_err(Answer::from));
-        let outcome = Memo::new(move |_| policy.get().and_then(plan_of).map(Arc::new));
+        let outcome = Memo::new(move |_| plan_of(&form.read()));
         let plan = Memo::new(move |latest: Option<&Arc<Plan>>| {
+            // Unlike `expect`, this adds no formatting code to the first download.
             let opening = || {
-                let policy = Reading::of(&Inputs::default(), generic::read)
-                    .accepted()
-                    .map_err(Answer::from);
-                // Unlike `expect`, this adds no formatting code to the first download.
-                let plan = policy.and_then(plan_of);
-                Arc::new(plan.unwrap_or_else(|_| unreachable!("the defaults are valid")))
+                plan_of(&Reading::of(&Inputs::default(), generic::read))
+                    .unwrap_or_else(|_| unreachable!("the defaults are valid"))
             };
             outcome
                 .get()
@@ -144,13 +140,17 @@ fn read_policy(form: &mut Form) -> Policy {
     }
 }
 
-fn plan_of(policy: Policy) -> Result<Plan, Answer> {
-    if lazy::loaded().is_none() && policy.ends_by_count_alone() {
-        return Ok(Plan::of_using(policy, Schedule::of_generic)?);
-    }
-    let extras = lazy::need().ok_or_else(|| Answer {
-        headline: "The part of the page that works out time limits has not downloaded yet.".into(),
-        detail: "A policy with no time limit works without it.".into(),
-    })?;
-    Ok(Plan::of_using(policy, extras.schedule)?)
+fn plan_of(form: &Reading<Policy>) -> Result<Arc<Plan>, Answer> {
+    let policy = form.accepted()?;
+    let scheduler = if lazy::loaded().is_none() && policy.ends_by_count_alone() {
+        Schedule::of_generic
+    } else {
+        let extras = lazy::need().ok_or_else(|| Answer {
+            headline: "The part of the page that works out time limits has not downloaded yet."
+                .into(),
+            detail: "A policy with no time limit works without it.".into(),
+        })?;
+        extras.schedule
+    };
+    Ok(Arc::new(Plan::of_using(policy, scheduler)?))
 }

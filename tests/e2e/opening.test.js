@@ -51,7 +51,7 @@ task("a link never shows the opening policy's figures", async (open) => {
   const { release, wasm } = heldBack();
   const planner = await open("retries=2", { wasm });
   await planner.shows("Loading the calculator");
-  assert.doesNotMatch(await planner.page.locator("#app").innerText(), /3 min 3 s|Retries/);
+  assert.doesNotMatch(await planner.page.locator("#app").textContent(), /3 min 3 s|Retries/);
   release();
   await planner.shows("Gives up after 3 s of waiting.");
 });

@@ -30,7 +30,7 @@ pub fn view(columns: MoreColumns) -> AnyView {
         columns.set(blocks.read().iter().find_map(of_block).unwrap_or_default());
     });
     on_cleanup(move || _ = columns.try_set(Vec::new()));
-    let fields = Signal::derive(move || Reading::of(&inputs.read(), questions::read_start).fields);
+    let fields = Memo::new(move |_| Reading::of(&inputs.read(), questions::read_start).fields);
     view! { <div class="publish"><Fields fields /><Report job=Job::Publish blocks /></div> }
         .into_any()
 }

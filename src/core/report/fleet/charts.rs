@@ -116,7 +116,7 @@ pub(super) fn make_room_for(timeline: &Timeline, chart: &mut Chart) {
         > TALL * f64::from(timeline.most(|bin| bin.requests));
     if is_tall && !chart.y.log {
         chart.y.log = true;
-        chart.y.label += ", on an axis that starts at 0";
+        chart.y.label += ", with 0 drawn at the bottom";
     }
 }
 
