@@ -3,11 +3,14 @@
 // scripts/build sets this. A cache would hide edits from `trunk serve`.
 const IS_RELEASE = false;
 
+const RIGHT_BUTTON = 2;
 const CONTROLS = "button, a, summary, input, select";
 const notice = Object.assign(document.createElement("p"), { className: "notice", role: "alert" });
 
 /** @type {(id: string) => HTMLElement} */
 const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+
+const policyPanel = () => document.querySelector(".policy");
 
 /** The opening screen has the wrong figures for a link, or for text that a reload brings back. */
 const opensPlain = () => !location.hash && !history.state;
@@ -24,11 +27,15 @@ function holdOpening() {
   const edits = new Map();
   /** @type {Element | null} */
   let clicked = null;
+  let pasted = "";
   opening.ariaBusy = "true";
   dropIfWrong();
   addEventListener("hashchange", dropIfWrong);
-  addEventListener("input", noteEdit);
-  addEventListener("click", noteClick);
+  const held = new AbortController();
+  addEventListener("input", noteEdit, held);
+  addEventListener("click", noteClick, held);
+  addEventListener("auxclick", noteClick, held);
+  addEventListener("paste", notePaste, held);
 
   function dropIfWrong() {
     if (!opensPlain()) opening.replaceChildren();
@@ -40,20 +47,26 @@ function holdOpening() {
     opening.classList.add("outdated");
   }
 
-  /** @param {Event} event */
+  /** @param {MouseEvent} event */
   function noteClick(event) {
-    const control = /** @type {Element} */ (event.target).closest("#opening :is(button, a)");
-    if (control) event.preventDefault();
-    clicked = control ?? clicked;
+    const target = /** @type {HTMLInputElement} */ (event.target);
+    if (target.matches("[role=combobox]") && !edits.has(target)) target.select();
+    const control = target.closest("#opening :is(button, a)");
+    if (!control || event.button === RIGHT_BUTTON) return;
+    event.preventDefault();
+    clicked = control;
+  }
+
+  /** @param {ClipboardEvent} event */
+  function notePaste({ target, clipboardData }) {
+    if (!(target instanceof HTMLInputElement)) pasted = clipboardData?.getData("text/plain") ?? "";
   }
 
   return () => {
-    removeEventListener("input", noteEdit);
-    removeEventListener("click", noteClick);
-    const [old, focused, top] = [controlsOf(opening), document.activeElement, scrollY];
+    held.abort();
+    const [old, focused, top, panelTop] = [controlsOf(opening), document.activeElement, scrollY, policyPanel()?.scrollTop];
     opening.remove();
     byId("loading").remove();
-    if (old.length === 0) return;
 
     const live = controlsOf(byId("app"));
     old.forEach((control, index) => {
@@ -66,8 +79,14 @@ function holdOpening() {
       }
       if (control === focused) twin.setSelectionRange?.(control.selectionStart, control.selectionEnd);
     });
-    scrollTo({ top });
-    if (clicked) setTimeout(() => live[old.findIndex((control) => control === clicked)].click());
+    if (old.length > 0) scrollTo({ top });
+    policyPanel()?.scrollTo({ top: panelTop });
+    setTimeout(() => {
+      live[old.findIndex((control) => control === clicked)]?.click();
+      // Firefox does not let a made-up ClipboardEvent carry text.
+      const paste = Object.assign(new Event("paste", { bubbles: true }), { clipboardData: { getData: () => pasted } });
+      if (pasted) document.body.dispatchEvent(paste);
+    });
   };
 }
 

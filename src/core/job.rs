@@ -173,11 +173,8 @@ impl Request {
             }
             Job::Layers => {
                 let layers = self.read(|form| layers::read(form, &plan.policy))?;
-                let policies = || layers.stack.iter().map(|layer| &layer.policy);
-                allowing_for_nominal(
-                    allowing_for_overrun(report::layers::report(&layers), policies()),
-                    policies(),
-                )
+                let policies = layers.stack.iter().map(|layer| &layer.policy);
+                allowing_for_nominal(report::layers::report(&layers), policies)
             }
             Job::Fleet => {
                 let case = case()?;

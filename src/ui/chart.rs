@@ -36,6 +36,12 @@ pub fn ChartView(chart: Memo<Chart>) -> Element {
             (0..stops.len()).min_by(|&a, &b| distance(stops[a]).total_cmp(&distance(stops[b]))),
         );
     };
+    // A finger leaves as soon as it has tapped.
+    let on_leave = move |event: ev::PointerEvent| {
+        if event.pointer_type() != "touch" {
+            stop.set(None);
+        }
+    };
     let follow_keys = move |event: ev::KeyboardEvent| {
         let (now, last) = (
             stop.get().unwrap_or(0),
@@ -78,7 +84,7 @@ pub fn ChartView(chart: Memo<Chart>) -> Element {
         })
         .on(ev::pointermove, follow_pointer)
         .on(ev::pointerdown, follow_pointer)
-        .on(ev::pointerleave, move |_| stop.set(None))
+        .on(ev::pointerleave, on_leave)
         .on(ev::focus, move |_| stop.set(stop.get().or(Some(0))))
         .on(ev::blur, move |_| stop.set(None))
         .on(ev::keydown, follow_keys)

@@ -131,7 +131,6 @@ fn labelled_field(fields: Memo<Vec<Field>>, field: Field) -> Element {
     let is_invalid = move || field.read().error.is_some();
     let typed_in = |control: Element| {
         control
-            .attr("autocomplete", "off")
             .attr("autocapitalize", "off")
             .attr("spellcheck", "false")
             .live_attr("placeholder", move || field.read().placeholder.to_owned())
@@ -153,6 +152,7 @@ fn labelled_field(fields: Memo<Vec<Field>>, field: Field) -> Element {
     };
     let control = control
         .attr("id", id.clone())
+        .attr("autocomplete", "off")
         .attr("aria-describedby", message_id.clone())
         .live_attr("aria-invalid", move || {
             is_invalid().then(|| "true".to_owned())

@@ -1,5 +1,7 @@
 //! The row of tabs, and the one that is open.
 
+use std::cell::Cell;
+
 use leptos::{ev, prelude::*};
 
 use super::element::{button, html};
@@ -51,10 +53,13 @@ pub fn Tabs() -> AnyView {
                 request_animation_frame(reveal);
             })
     };
-    // A link to a tab is meant to show it.
-    if state.view.get_untracked() != View::Schedule {
-        request_animation_frame(reveal);
-    }
+    // Whatever opens another tab, such as a link or a button, is meant to show it.
+    let shown = Cell::new(View::Schedule);
+    let reveal_if_new = move |_: &web_sys::Element| {
+        if shown.replace(state.view.get()) != state.view.get() {
+            request_animation_frame(reveal);
+        }
+    };
     let panel = move || match state.view.get() {
         View::Schedule => ScheduleTab().into_any(),
         other => lazy::view(move |extras| (extras.tab)(other)),
@@ -69,6 +74,7 @@ pub fn Tabs() -> AnyView {
             .attr("id", "panel")
             .attr("role", "tabpanel")
             .live_attr("aria-labelledby", move || id(open()))
+            .effect(reveal_if_new)
             .live_child(panel),
     ])
 }

@@ -41,9 +41,7 @@ pub fn WaysIn() -> Element {
                     tab: &'static str,
                     example: Option<&'static str>| {
         let follow = move |_| {
-            // An example must not cost the user what they pasted.
-            let is_empty = state.pasted.read_untracked().text.trim().is_empty();
-            open(tab, example.filter(|_| is_empty));
+            open(tab, example);
             // If the box is not there yet, it takes the focus from this button when it comes.
             focus::on(&format!("#{id}"));
             if id == "way-in" {
@@ -52,6 +50,17 @@ pub fn WaysIn() -> Element {
         };
         button(label).attr("id", id).on(ev::click, follow)
     };
+    // An example must not cost the user what they pasted.
+    let has_own_text = move || !["", EXAMPLE.trim()].contains(&state.pasted.read().text.trim());
+    let example = html("span")
+        .flag_if("hidden", has_own_text)
+        .text(" · ")
+        .child(way(
+            "way-to-example",
+            "see an example",
+            "import",
+            Some(EXAMPLE),
+        ));
     html("p")
         .class("note ways-in")
         .text("Or: ")
@@ -63,11 +72,5 @@ pub fn WaysIn() -> Element {
             "recommend",
             None,
         ))
-        .text(" · ")
-        .child(way(
-            "way-to-example",
-            "see an example",
-            "import",
-            Some(EXAMPLE),
-        ))
+        .child(example)
 }

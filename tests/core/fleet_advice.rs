@@ -77,7 +77,10 @@ fn the_footnote_speaks_only_of_rows_in_the_table() {
     for (link, mentions) in [("scenario=reconnect", 0), ("load=10&seeds=1", 1)] {
         let words = words_of(Job::Remedies, link);
         assert_eq!(words.matches("time out anyway |").count(), mentions);
-        assert_eq!(words.matches("is flattered").count(), mentions);
+        assert_eq!(
+            words.matches("better here than in practice").count(),
+            mentions
+        );
     }
 }
 
@@ -110,7 +113,7 @@ fn order_and_headline_follow_the_stated_rule() {
         let (head, rows) = table(&blocks).split_first().unwrap();
         let successes = head
             .iter()
-            .position(|name| name.starts_with("Succeed"))
+            .position(|name| name.starts_with("Success rate"))
             .unwrap();
         let standing = |row: &Vec<String>| {
             let well = if successes == 1 { "0" } else { &row[1][..1] };

@@ -1,4 +1,4 @@
-//! A pinned run beside the present one, and what a verdict turns on.
+//! A pinned run beside the present one, and what a verdict depends on.
 
 use backoff_planner::internals::forms::{Edit, link};
 use backoff_planner::internals::job::Job;
@@ -94,18 +94,18 @@ fn runs_with_different_bins_are_drawn_in_the_wider() {
 }
 
 #[test]
-fn it_says_when_the_verdict_turns_on_the_kind_of_outage() {
+fn it_says_when_the_verdict_depends_on_the_kind_of_outage() {
     // In the reference, this fleet survives an outage that rejects calls, and not one that holds them.
     let words = words_of(Job::Margins, "seeds=2");
-    assert_says(&words, "The verdict turns on what became of the calls");
+    assert_says(&words, "The verdict depends on what happened to calls");
     assert_says(&words, "If they were rejected at once, it recovers");
-    assert_says(&words, "turns on the timeout of 1 s");
+    assert_says(&words, "depends on the timeout of 1 s");
     let words = words_of(
         Job::Margins,
         "seeds=1&load=28&capacity=30&policy=mine&retries=0&timeout=5",
     );
-    assert_says(&words, "It ends the same way whatever became of the calls");
-    assert!(!words.contains("turns on"), "{words}");
+    assert_says(&words, "It ends the same way whatever happened to calls");
+    assert!(!words.contains("depends on"), "{words}");
 }
 
 #[test]

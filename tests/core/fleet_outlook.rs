@@ -106,7 +106,7 @@ fn the_warning_of_a_chance_collapse_does_not_come_and_go() {
     ] {
         let (_, answer) = verdict(&mine(&format!("load=270&down_for=&{settings}")));
         assert_says(&answer.headline, "it is still healthy after ");
-        assert_says(&answer.headline, "could tip it over");
+        assert_says(&answer.headline, "could overload it for good");
     }
     // A queue of 300 is 60 times the usual one.
     let (_, answer) = verdict(&mine("load=270&down_for="));

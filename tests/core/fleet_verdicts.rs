@@ -81,6 +81,20 @@ fn recovery_waits_for_the_backlog() {
 }
 
 #[test]
+fn a_backlog_that_clears_just_as_a_run_ends_is_a_recovery() {
+    // Each second of the outage leaves 20 attempts, and 10 a second are to spare.
+    for seconds in (240..900).step_by(20) {
+        for clients in ["load=20&retries=0", "load=10&retries=1&first=0"] {
+            let link = mine(&format!("{clients}&capacity=30&down_for={seconds}"));
+            let Fate::Recovers(recovery) = fate(&link) else {
+                panic!("{link}: {:?}", fate(&link));
+            };
+            assert_near(recovery.time, 2.0 * f64::from(seconds), 0.15);
+        }
+    }
+}
+
+#[test]
 fn backlog_is_not_counted_as_new_requests() {
     // The server answers 300 a second throughout, but newcomers wait a minute for theirs.
     let (_, answer) = verdict(&mine("down_for=60s&timeout=600&duration=110"));

@@ -3,7 +3,7 @@ use backoff_planner::internals::job::Job;
 use backoff_planner::internals::policy::Policy;
 
 use crate::fleet::outcome;
-use crate::support::{assert_near, assert_says, reference, words_of};
+use crate::support::{assert_near, assert_says, field, inputs, reference, words_of};
 
 #[test]
 fn the_nested_questions_are_answered() {
@@ -44,7 +44,7 @@ fn the_answer_has_the_most_the_expected_and_the_worst_time() {
     let words = words_of(Job::Layers, "attempts=4");
     assert_says(
         &words,
-        "One user action can send 64 requests to the bottom. That is 4 × 4 × 4 attempts. If 50% of them fail, expect 2. The user’s wait is unbounded, since no attempt has a timeout. The waits alone take up to 2 min 27 s.",
+        "One user action can send 64 requests to the bottom. That is 4 × 4 × 4 attempts. If 50% of them fail, it sends 2 on average. The user’s wait is unbounded, since no attempt has a timeout. The waits alone take up to 2 min 27 s.",
     );
     assert_says(&words, "Only at layer 3 | 4 | 1.88 | 93.8% | 7 s");
     assert_says(&words, "Within a 10% budget at each | 1.33 | 1.33 | 66.6%");
@@ -58,7 +58,7 @@ fn the_answer_has_the_most_the_expected_and_the_worst_time() {
     );
     assert_says(
         &words_of(Job::Layers, "l2.library=temporal"),
-        "layer 2 has no count",
+        "layer 2 has no limit on attempts",
     );
 }
 
@@ -93,7 +93,7 @@ fn the_arithmetic_agrees_with_the_simulator() {
         (0.6, Some(0.1)),
     ] {
         let load = Stack(vec![Policy::constant(0.01).retrying(2).into(); 3])
-            .with_budgets(budget.map(Budget::OfRequests))
+            .with_budgets(budget.map(Budget::PerRequest))
             .load(failure);
         let guard = budget.map_or("none", |_| "bucket");
         let simulated = outcome(&format!(
@@ -148,4 +148,37 @@ fn a_figure_that_is_only_a_bound_says_so() {
     ] {
         assert_says(&words_of(Job::Layers, link), words);
     }
+}
+
+#[test]
+fn a_count_that_means_no_limit_is_not_taken_for_the_policys_own() {
+    for text in ["unlimited", "∞", "-1", "forever", "none"] {
+        let message = field(&inputs(&format!("view=layers&l1.calls={text}")), "l1.calls").message();
+        assert_says(
+            &message,
+            "For no limit, make this layer’s policy a generic one",
+        );
+    }
+}
+
+#[test]
+fn a_mean_that_timeouts_change_both_ways_is_given_only_as_a_bound() {
+    // ky gives up at its timeout of 10 s, so the layer below makes its 6 attempts just once.
+    let words = words_of(
+        Job::Layers,
+        "layers=2&l1.library=ky&l2.calls=6&bottom_failure=0.9",
+    );
+    assert_says(&words, "it sends at most 18 on average");
+}
+
+#[test]
+fn a_timeout_that_a_reply_can_outlast_is_named_only_where_the_user_can_wait_longer() {
+    let words = |top: &str| {
+        words_of(
+            Job::Layers,
+            &format!("layers=2&l1.calls=1&l2.library=botocore{top}"),
+        )
+    };
+    assert_says(&words(""), "At layer 2: Its timeout starts again");
+    assert!(!words("&l1.timeout=5s").contains("Its timeout starts again"));
 }

@@ -75,7 +75,7 @@ fn it_says_when_the_timeout_is_forced_under_the_p99() {
     );
     assert_says(
         &words_of(Job::Recommend, &link),
-        "With a deadline of 6.2 s, the timeout can cover the p99",
+        "With a deadline of 6.2 s, the policy can have a timeout that covers the p99",
     );
     assert_eq!(tone_of(Job::Recommend, &inputs(&link)), Tone::Plain);
 }
@@ -442,5 +442,22 @@ proptest! {
                 prop_assert!(first.wait.max <= p99 + 1e-9 && first.wait.max >= 1.49 * first.wait.min && best.policy.curve.factor() == 2.0, "{}", all[0]);
             }
         }
+    }
+}
+
+#[test]
+fn a_conflict_says_when_only_timeouts_cause_it_and_whose_remedy_it_offers() {
+    for (link, says) in [
+        // 0.1³ is 0.001 exactly.
+        (
+            "latency=200ms&latency_p99=1s&error_rate=0.1&failure_rate=0.001&most_attempts=3",
+            "only just reach that rate",
+        ),
+        (
+            "latency=1s&latency_p99=5s&deadline=10s&outage=20s&library=tenacity",
+            "a generic policy can have a timeout that covers the p99",
+        ),
+    ] {
+        assert_says(&words_of(Job::Recommend, link), says);
     }
 }

@@ -213,7 +213,7 @@ fn a_share_is_a_fraction_or_a_percentage() {
     let message = |text| number::share(text, 1.0).unwrap_err().to_string();
     assert_eq!(
         message("1.5"),
-        "As a fraction this is over the limit. If you mean 1.5%, type the percent sign."
+        "Without a percent sign this is a fraction, and is over the limit. If you mean 1.5%, type the percent sign."
     );
     assert_eq!(
         message("120%"),

@@ -55,3 +55,23 @@ task("a link never shows the opening policy's figures", async (open) => {
   release();
   await planner.shows("Gives up after 3 s of waiting.");
 });
+
+task("code pasted before the wasm arrives opens on Import", async (open) => {
+  const { release, wasm } = heldBack();
+  const planner = await open("", { wasm });
+  await planner.page.evaluate(() => navigator.clipboard.writeText("curl --retry 3 https://example.com"));
+  await planner.page.keyboard.press("ControlOrMeta+V");
+  release();
+  await planner.shows("Found 1 retry policy");
+});
+
+task("a field far down the Policy panel stays where it is when the wasm takes over", async (open) => {
+  const { release, wasm } = heldBack();
+  const planner = await open("", { wasm });
+  await planner.unfold();
+  await planner.field("Attempt timeout").click();
+  const before = await planner.field("Attempt timeout").boundingBox();
+  release();
+  await planner.started();
+  assert.deepEqual(await planner.field("Attempt timeout").boundingBox(), before);
+});

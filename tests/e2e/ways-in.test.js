@@ -13,8 +13,8 @@ task("code that is pasted outside a field opens on Import, and the example never
   await planner.page.evaluate((text) => navigator.clipboard.writeText(text), LOOP);
   await planner.page.keyboard.press("ControlOrMeta+V");
   await planner.shows("4 retries, 5 attempts");
-  await planner.button("see an example").click();
   assert.equal(await planner.pasteBox.inputValue(), LOOP);
+  assert.equal(await planner.button("see an example").count(), 0);
 });
 
 task("one line offers an example and a recommendation, on a phone too", async (open) => {
@@ -54,4 +54,18 @@ task("a middle click on Download JSON saves the file", async (open) => {
   const [download] = await Promise.all([planner.page.waitForEvent("download"), planner.link("Download JSON").click({ button: "middle" })]);
   assert.equal(download.suggestedFilename(), "backoff-plan.json");
   assert.equal(planner.page.context().pages().length, 1);
+});
+
+task("on a phone, a tap reads out the chart, and a button that changes the tab shows it", async (open) => {
+  const planner = await open("", { ...PHONE, hasTouch: true });
+  const { width, height } = await planner.chart.boundingBox();
+  await planner.chart.tap({ position: { x: width - 15, y: height / 2 } });
+  await planner.shows(/^Retry 8/);
+
+  await planner.button("see an example").tap();
+  await planner.button("Use this policy").tap();
+  await planner.page.waitForFunction(() => {
+    const { top } = document.querySelector(".plot")?.getBoundingClientRect() ?? {};
+    return top > 0 && top < innerHeight;
+  });
 });

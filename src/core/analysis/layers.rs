@@ -19,12 +19,12 @@ pub struct Caller {
     pub is_given_deadline: bool,
 }
 
-/// What a layer's retries may be a share of.
+/// How many retries a layer may make.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Budget {
-    OfRequests(f64),
-    OfSuccesses(f64),
-    OfAttempts(f64),
+    PerRequest(f64),
+    PerSuccess(f64),
+    ShareOfAttempts(f64),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -68,9 +68,9 @@ impl Budget {
     /// The most attempts for each request that can be kept up, where each succeeds with this chance.
     fn most_attempts(self, success: f64) -> f64 {
         match self {
-            Self::OfRequests(share) => 1.0 + share,
-            Self::OfSuccesses(share) => (1.0 - share * success).recip(),
-            Self::OfAttempts(share) => (1.0 - share).recip(),
+            Self::PerRequest(share) => 1.0 + share,
+            Self::PerSuccess(share) => (1.0 - share * success).recip(),
+            Self::ShareOfAttempts(share) => (1.0 - share).recip(),
         }
     }
 }
@@ -161,7 +161,7 @@ impl Stack {
         let has_budget = self
             .0
             .iter()
-            .any(|caller| matches!(caller.budget, Some(Budget::OfSuccesses(_))));
+            .any(|caller| matches!(caller.budget, Some(Budget::PerSuccess(_))));
         let others = (0..100)
             .filter(|_| has_budget)
             .map(|percent| f64::from(percent) / 100.0);

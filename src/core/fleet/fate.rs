@@ -174,8 +174,9 @@ impl<'a> Stream<'a> {
         };
         let cost = end.per_request(|tick| tick.attempts);
         let most_cost = cost + self.clear() * end.error(|tick| tick.attempts);
+        let is_draining = late.growth() + late.growth_of_orphans() < -late.clear_change();
         if !end.emptied() || self.load * most_cost >= self.capacity {
-            if late.growth() + late.growth_of_orphans() < -late.clear_change() {
+            if is_draining {
                 return Err(Doubt::Draining);
             }
             return turnover.and(Err(Doubt::Strained));
@@ -196,6 +197,8 @@ impl<'a> Stream<'a> {
             Ok(Fate::Recovers(steady))
         } else if self.is_healthy(end) {
             self.timed(steady, end).map(Fate::Recovers)
+        } else if is_draining {
+            Err(Doubt::Draining)
         } else if self.is_steadily_poor(late) {
             Ok(Fate::Fails)
         } else {
@@ -276,7 +279,9 @@ impl<'a> Stream<'a> {
         late.requests() >= REQUESTS_IF_NOISY
             && self.spans_cool_downs(late)
             && first.max(second) + self.clear() * error < self.setup.healthy_share()
-            && second - first <= 5.0 * error
+            && late.halves()[0].emptied()
+            // A late turn for the better widens the second half's own error, and would hide in it.
+            && second - first <= 7.0 * first_error + STRAY_SUCCESSES
     }
 
     /// Finds when the steady state of the run's `end` began.

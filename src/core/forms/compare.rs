@@ -43,7 +43,7 @@ pub fn read(form: &mut Form) -> Rivals {
         KEY,
         "Side by side",
         implied.map_or("1", |(_, count)| count),
-        "The policy on the left is A.",
+        "A is the one in the Policy panel.",
     );
     let choices = [
         ("1", "Only A", Some(0)),

@@ -10,7 +10,7 @@ use crate::core::catalog::Situation;
 use crate::core::error::ParseError;
 use crate::core::fleet::Layer;
 use crate::core::policy::{MAX_RETRIES, Policy};
-use crate::core::text::{duration, number, readable, tidy};
+use crate::core::text::{duration, means_none, number, readable, tidy};
 
 pub const MAX_LAYERS: usize = 6;
 pub const DEADLINE_KEY: &str = "caller_deadline";
@@ -44,7 +44,7 @@ pub fn read(form: &mut Form, own: &Policy) -> Layers {
             "layer_budget",
             "Budget",
             "10%",
-            "For the table’s last row: the retries allowed, as a share of each layer’s requests.",
+            "10% allows one retry for every ten requests. Only the table’s last row uses it.",
         ),
         stack,
     }
@@ -150,7 +150,8 @@ fn read_layer(form: &mut Form, own: &Policy, index: usize) -> Layer {
     const GROUP: &str = "Guard and deadline";
     form.begin(Section::open("Caller"));
     let name = form.read(
-        Field::new("name", "Name", "", "For the answers.").placeholder("Such as gateway"),
+        Field::new("name", "Name", "", "What the results call this layer.")
+            .placeholder("Such as gateway"),
         read_name,
     );
     let policy = read_policy(form, own);
@@ -213,8 +214,8 @@ fn read_policy(form: &mut Form, own: &Policy) -> Policy {
         }
         None => own.clone(),
     };
-    let retries = form.optional(
-        Field::new(CALLS_KEY, "Count", "", "").placeholder("The policy’s"),
+    let retries = form.read(
+        Field::new(CALLS_KEY, "Count", "", "").placeholder("As in the policy"),
         read_retries,
     );
     let policy = match retries {
@@ -237,20 +238,30 @@ fn read_policy(form: &mut Form, own: &Policy) -> Policy {
         "",
         "For one attempt, which includes all retries of the layer below. It replaces the policy’s own timeout.",
     )
-    .placeholder("The policy’s");
+    .placeholder("As in the policy");
     policy.timed_by_caller(form.optional(field, duration::positive))
 }
 
-fn read_retries(text: &str) -> Result<u32, ParseError> {
+/// `None` is for the policy's own count.
+fn read_retries(text: &str) -> Result<Option<u32>, ParseError> {
     let text = tidy(text);
+    if text.is_empty() {
+        return Ok(None);
+    }
+    if means_none(&text) || ["-1", "forever"].contains(&text.as_str()) {
+        return Err(ParseError::rule(
+            "Type a count, such as 3. For no limit, make this layer’s policy a generic one, with “unlimited” retries.",
+        ));
+    }
     let (digits, noun) = text.split_at(text.find(['r', 'a', 't', 'c']).unwrap_or(text.len()));
-    match noun {
+    let retries = match noun {
         "retry" | "retries" => number::count(digits, MAX_RETRIES),
         "" | "attempt" | "attempts" | "tries" | "calls" => number::count(digits, MAX_RETRIES + 1)?
             .checked_sub(1)
             .ok_or(ParseError::NotPositive),
-        _ => Err(ParseError::Rule(
-            "Not a count. Type “3 attempts” or “2 retries”.".into(),
+        _ => Err(ParseError::rule(
+            "Not a count. Type “3 attempts” or “2 retries”.",
         )),
-    }
+    };
+    retries.map(Some)
 }

@@ -181,7 +181,7 @@ pub fn read_goal(form: &mut Form) -> Option<Goal> {
             "measure",
             "So that",
             "longest",
-            "With no jitter and no Retry-After, the three are the same.",
+            "Without jitter or a Retry-After, the shortest, mean and longest totals are equal.",
         ),
         &[
             ("longest", "The longest total", Measure::Longest),

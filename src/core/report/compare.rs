@@ -68,7 +68,16 @@ pub fn report(
         ]);
         blocks.extend(parts_drawn(entrants).map(Block::Note));
         blocks.push(table(&figures, questions));
-        blocks.push(Block::note("Totals are of the waits alone, with attempts that fail at once. The longest elapsed time and the chances allow for attempts of any length up to their timeout. The longest elapsed time and the chance of fitting also allow for failures that bring no Retry-After."));
+        let mut note = String::from(
+            "Totals are of the waits alone, with attempts that fail at once. The longest elapsed time and the chances allow for attempts of any length up to their timeout.",
+        );
+        if entrants
+            .iter()
+            .any(|(_, plan)| plan.policy.heeds_retry_after())
+        {
+            note += " The longest elapsed time and the chance of fitting also cover failures that bring no Retry-After.";
+        }
+        blocks.push(Block::Note(note));
     } else {
         blocks.push(Block::note(
             "Compare this policy with another one, or with itself under each kind of jitter.",

@@ -54,7 +54,7 @@ fn lane(stages: &Timeline, scale: Scale, deadline: f64, name: &str) -> Lane {
     }
     let in_time = attempts.iter().filter(|&&(_, end)| at_most(end, deadline));
     let label = format!(
-        "{name}: {} in time",
+        "{name}: {} before the deadline",
         counted(in_time.count() as u64, "attempt", "attempts")
     );
     let placed = attempts

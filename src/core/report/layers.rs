@@ -1,7 +1,7 @@
 //! What a stack of retrying callers sends to the service at its bottom.
 
 use super::outage::on_timeout;
-use super::proviso::if_no_overrun;
+use super::proviso::{append_overruns, if_no_overrun};
 use super::{Block, Lane, Lanes, Tone};
 use crate::core::analysis::layers::{Budget, Caller, Outwaited, Stack};
 use crate::core::analysis::missing_header::slowest_mix;
@@ -11,7 +11,7 @@ use crate::core::forms::fleet::{Followed, following};
 use crate::core::forms::layers::Layers;
 use crate::core::forms::{Edit, view};
 use crate::core::policy::{Overrun, Policy};
-use crate::core::text::readable::{capitalised, chance, duration, large, percent};
+use crate::core::text::readable::{capitalised, chance, duration, large, listed, percent};
 
 /// More blocks than this run together.
 const MOST_BLOCKS: f64 = 150.0;
@@ -51,9 +51,9 @@ pub fn arithmetic(layers: &[Layer]) -> Stack {
                   }: &Layer| Caller {
         policy: slowest_mix(policy),
         budget: match guard.kind {
-            GuardKind::BucketPerRequest => Some(Budget::OfRequests(guard.ratio)),
-            GuardKind::BucketPerSuccess => Some(Budget::OfSuccesses(guard.ratio)),
-            GuardKind::Share => Some(Budget::OfAttempts(guard.ratio)),
+            GuardKind::BucketPerRequest => Some(Budget::PerRequest(guard.ratio)),
+            GuardKind::BucketPerSuccess => Some(Budget::PerSuccess(guard.ratio)),
+            GuardKind::Share => Some(Budget::ShareOfAttempts(guard.ratio)),
             GuardKind::None | GuardKind::RetryBreaker | GuardKind::Breaker => None,
         },
         is_given_deadline: *is_given_deadline,
@@ -93,7 +93,7 @@ fn answer(layers: &[Layer], stack: &Stack, failure: f64) -> Block {
     }
     let has_breaker = layers.iter().any(|layer| layer.guard.is_breaker());
     detail += &format!(
-        "If {} of them fail{}, expect {}. {}",
+        "If {} of them fail{}, it sends {} on average. {}",
         percent(failure),
         if has_breaker {
             " and no breaker trips"
@@ -103,7 +103,35 @@ fn answer(layers: &[Layer], stack: &Stack, failure: f64) -> Block {
         expected(stack, failure, has_budget(stack)),
         how_long(stack)
     );
+    detail += &overruns(layers, stack);
     Block::answer(Tone::Plain, headline, detail)
+}
+
+/// Why the real clients can take longer, unless a layer above ends the user's wait all the same.
+fn overruns(layers: &[Layer], stack: &Stack) -> String {
+    if sure_elapsed(stack).is_some_and(|sure| at_most(sure, stack.worst_elapsed())) {
+        return String::new();
+    }
+    let causes = |layer: &Layer| {
+        let mut causes = String::new();
+        append_overruns(&mut causes, &layer.policy);
+        causes
+    };
+    let alike = layers.chunk_by(|a, b| causes(a) == causes(b));
+    let sentences = alike
+        .filter(|alike| !causes(&alike[0]).is_empty())
+        .map(|alike| {
+            let names: Vec<&str> = alike.iter().map(|layer| &*layer.name).collect();
+            format!(" At {}: {}", listed(&names, "and"), causes(&alike[0]))
+        });
+    sentences.collect()
+}
+
+/// The longest that the user waits, whatever the service does, if that is known.
+fn sure_elapsed(stack: &Stack) -> Option<f64> {
+    let mut causes = stack.policies().flat_map(Policy::overruns);
+    Some(stack.loosened().worst_elapsed())
+        .filter(|sure| sure.is_finite() && causes.all(Overrun::is_of_timeout))
 }
 
 fn has_budget(stack: &Stack) -> bool {
@@ -114,17 +142,20 @@ fn has_budget(stack: &Stack) -> bool {
 fn expected(stack: &Stack, failure: f64, has_real_budget: bool) -> String {
     let requests = stack.load(failure).requests;
     // Lost successes add requests, and retries that are never made take some away.
-    let side = match (
+    let (side, requests) = match (
         stack.losing_retries().is_some(),
         has_real_budget || stack.can_run_out_of_time(),
     ) {
-        _ if requests.is_infinite() || failure == 0.0 => "",
-        (true, true) => "roughly ",
-        (true, false) => "at least ",
-        (false, true) => "at most ",
-        (false, false) => "",
+        _ if requests.is_infinite() || failure == 0.0 => ("", requests),
+        (true, true) => ("at most ", stack.most_kept_up(failure)),
+        (true, false) => ("at least ", requests),
+        (false, true) => ("at most ", requests),
+        (false, false) => ("", requests),
     };
-    format!("{side}{}", amount(requests, 3))
+    match requests {
+        f64::INFINITY if failure < 1.0 && !side.is_empty() => "an unknown number".into(),
+        _ => format!("{side}{}", amount(requests, 3)),
+    }
 }
 
 fn warning(
@@ -211,8 +242,8 @@ fn table(
     let head = vec![
         "Retries".into(),
         "Most requests".into(),
-        format!("Expected at {rate}"),
-        format!("Succeed at {rate}"),
+        format!("Mean requests if {rate} fail"),
+        format!("Success rate if {rate} fail"),
         "Waits alone".into(),
         "Worst elapsed".into(),
     ];
@@ -230,7 +261,7 @@ fn table(
     }));
     rows.push(row(
         format!("Within a {} budget at each", percent(*budget)),
-        stack.with_budgets(Some(Budget::OfRequests(*budget))),
+        stack.with_budgets(Some(Budget::PerRequest(*budget))),
         false,
     ));
     let has_breaker = layers.iter().any(|layer| layer.guard.is_breaker());
@@ -261,20 +292,14 @@ fn why_fewer(layers: &[Layer], stack: &Stack, layer: usize) -> String {
 }
 
 fn how_long(stack: &Stack) -> String {
-    let sure = stack.loosened().worst_elapsed();
-    let is_sure = sure.is_finite()
-        && stack
-            .policies()
-            .flat_map(Policy::overruns)
-            .all(Overrun::is_of_timeout);
-    let condition = if_no_overrun(stack.policies());
+    let (sure, condition) = (sure_elapsed(stack), if_no_overrun(stack.policies()));
     match (stack.worst_elapsed(), stack.worst_if_instant()) {
-        (worst, _) if is_sure && !at_most(sure, worst) => format!(
+        (worst, _) if let Some(sure) = sure.filter(|&sure| !at_most(sure, worst)) => format!(
             "The user waits up to {}, or up to {}{condition}.",
             duration(sure),
             duration(worst)
         ),
-        (worst, _) if is_sure => format!("The user waits up to {}.", duration(worst)),
+        (worst, _) if sure.is_some() => format!("The user waits up to {}.", duration(worst)),
         (worst, _) if worst.is_finite() => {
             format!("The user waits up to {}{condition}.", duration(worst))
         }

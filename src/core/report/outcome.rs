@@ -291,7 +291,7 @@ fn chart(columns: &[Column]) -> Block {
         title: "How long the slowest requests take".into(),
         x: Axis {
             log: true,
-            ..Axis::linear("Slowest request in", Unit::Number)
+            ..Axis::linear("The slowest 1 in this many requests", Unit::Number)
         },
         y: Axis {
             log,

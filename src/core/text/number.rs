@@ -70,7 +70,7 @@ pub fn share(text: &str, limit: f64) -> Result<f64, ParseError> {
     let share = if is_percent { number / 100.0 } else { number };
     if percent.is_none() && is_percent && number < 2.0 * limit {
         return Err(ParseError::Rule(format!(
-            "As a fraction this is over the limit. If you mean {}%, type the percent sign.",
+            "Without a percent sign this is a fraction, and is over the limit. If you mean {}%, type the percent sign.",
             readable::plain(number)
         )));
     }

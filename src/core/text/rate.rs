@@ -137,10 +137,11 @@ impl Period {
 
     /// `600 calls a minute`.
     pub fn rate(self, per_second: f64, digits: usize, noun: &str) -> String {
-        format!(
-            "{} {noun} {}",
-            self.amount(per_second, digits),
-            self.words()
-        )
+        let amount = self.amount(per_second, digits);
+        let noun = noun
+            .strip_suffix('s')
+            .filter(|_| amount == "1")
+            .unwrap_or(noun);
+        format!("{amount} {noun} {}", self.words())
     }
 }

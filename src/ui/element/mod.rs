@@ -126,7 +126,7 @@ impl Element {
         )
     }
 
-    fn effect(self, update: impl Fn(&web_sys::Element) + Send + 'static) -> Self {
+    pub fn effect(self, update: impl Fn(&web_sys::Element) + Send + 'static) -> Self {
         self.boxed_effect(Box::new(update))
     }
 

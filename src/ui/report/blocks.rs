@@ -27,14 +27,14 @@ pub fn block_view(block: Block, state: State, is_busy: RwSignal<bool>) -> AnyVie
                 .into_any()
         }
         Block::Table(caption, rows) => table(caption, rows, None).into_any(),
-Block::Choices(caption, rows, edits) => {
-    let button = |(row, edits): (&Vec<String>, Vec<Edit>)| match edits.is_empty() {
-        true => ().into_any(),
-        false => action("Apply".into(), Some(format!("Apply: {}", row[0])), edits, state, is_busy),
-    };
-    let buttons = rows.iter().skip(1).zip(edits).map(button).collect();
-    table(caption, rows, Some(buttons)).into_any()
-}
+        Block::Choices(caption, rows, edits) => {
+            let button = |(row, edits): (&Vec<String>, Vec<Edit>)| match edits.is_empty() {
+                true => ().into_any(),
+                false => action("Apply".into(), Some(format!("Apply: {}", row[0])), edits, state, is_busy),
+            };
+            let buttons = rows.iter().skip(1).zip(edits).map(button).collect();
+            table(caption, rows, Some(buttons)).into_any()
+        }
         Block::Code(code) => {
             let shown = code.clone();
             view! {

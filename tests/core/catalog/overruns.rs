@@ -102,7 +102,7 @@ fn an_export_says_where_its_timeout_is_weaker_than_the_callers() {
 fn a_copy_never_turns_published_waits_into_a_promise() {
     assert_says(
         &words_of(Job::Library, "library=sns"),
-        "which the real client does not",
+        "The real client can take longer",
     );
     assert_eq!(
         tone_of(Job::Export, &inputs("library=sns&export=python")),

@@ -12,7 +12,7 @@ const FINDINGS: [(&str, &str); 13] = [
     ("XOR", "XOR"),
     (
         "milliseconds passed",
-        "is in milliseconds by its name, but is taken for seconds",
+        "says milliseconds, but the sleep reads it as seconds",
     ),
     ("never incremented", "attempt is never incremented"),
     ("counts attempts", "5 attempts are 4 retries"),

@@ -71,7 +71,7 @@ fn what_the_rows_do_not_show_is_said() {
     check(
         "otel-collector",
         "",
-        &["stands in for the count", "the exporter keeps its own"],
+        &["instead of the retry count", "the exporter keeps its own"],
     );
     check(
         "polly",

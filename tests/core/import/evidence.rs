@@ -162,7 +162,7 @@ proptest! {
                         // A key that holds other blocks is not named, but what it leaves unknown is.
                         let is_told = said.contains(&name)
                             || words(&text).contains(&format!("› {name}. This looks like"))
-                            || ["no routes are shown", "does not know the defaults", "No time limit", "an application’s own"]
+                            || ["no routes are shown", "does not know the defaults", "no time limit for all attempts", "an application’s own"]
                                 .iter()
                                 .any(|remark| said.contains(remark));
                         prop_assert!(is_as_before || is_told, "{key} as {name}: {line}: {said}");

@@ -74,7 +74,10 @@ fn envoys_keys_in_an_unknown_place_get_no_routes_defaults() {
     for holder in ["envoy_grpc", "http_service", "spec"] {
         let text = format!("{holder}:\n  retry_policy: {{retry_on: 5xx, num_retries: 3}}");
         assert_eq!(links(&text), [""; 0]);
-        assert_says(&words(&text), "stands in no place whose defaults");
+        assert_says(
+            &words(&text),
+            "does not know the defaults and time limit for this part",
+        );
     }
 }
 

@@ -162,7 +162,10 @@ fn counts_attempts(form: &Form) -> bool {
 fn read_count(form: &mut Form, listed: Option<usize>) -> Option<u32> {
     let count = |text: &str, most: u32| match tidy(text).as_str() {
         UNLIMITED | "forever" => Ok(None),
-        word if word == "-1" || number::is_infinity(word) => Err(ParseError::rule(
+        "-1" => Err(ParseError::rule(
+            "Cannot be negative. For no limit, type “unlimited”.",
+        )),
+        word if number::is_infinity(word) => Err(ParseError::rule(
             "For no limit, type “unlimited”. Otherwise type a count, such as 8.",
         )),
         _ => number::count(text, most).map(Some),
@@ -187,11 +190,11 @@ fn read_count(form: &mut Form, listed: Option<usize>) -> Option<u32> {
         };
         ("retries", form.read(field, |text| count(text, MAX_RETRIES)))
     };
-    let both = retries.map_or(
-        "No limit on attempts".into(),
-        readable::retries_and_attempts,
-    );
-    form.remark(key, &format!("{both} in all."));
+    let remark = match retries {
+        Some(retries) => readable::retries_and_attempts(retries) + " in all.",
+        None => "There is no limit on attempts.".into(),
+    };
+    form.remark(key, &remark);
     retries
 }
 

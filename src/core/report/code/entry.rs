@@ -292,7 +292,7 @@ fn defaults_in_force(fields: &[Field], alone: &Inputs, entry: &Entry) -> Option<
     let defaults: Vec<String> = fields.iter().filter_map(with_default).collect();
     (!defaults.is_empty()).then(|| {
         format!(
-            "Not set in the paste, so at the default: {}.",
+            "The code does not set these, so their defaults are assumed: {}.",
             defaults.join(", ")
         )
     })

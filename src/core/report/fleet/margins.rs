@@ -1,4 +1,4 @@
-//! What a verdict turns on: things that people seldom know, and the load.
+//! What a verdict depends on: things that people seldom know, and the load.
 
 use super::later;
 use super::remedies::outcome;
@@ -84,12 +84,17 @@ fn kind_of_outage(base: Base, own: &Runs) -> Option<String> {
     };
     let (endings, sentences): (Vec<Ending>, Vec<String>) =
         modes.into_iter().filter_map(try_mode).unzip();
-    let opening = match endings.iter().any(|&other| other != ending(own)) {
-        true => "The verdict depends on what happened to calls during the outage, so check that.",
-        false if ending(own) == Ending::Unclear => {
+    let own = ending(own);
+    let differing: Vec<Ending> = endings.into_iter().filter(|&other| other != own).collect();
+    let opening = match differing[..] {
+        [] if own == Ending::Unclear => {
             "It is just as unclear whatever happened to calls during the outage."
         }
-        false => "It ends the same way whatever happened to calls during the outage.",
+        [] => "It ends the same way whatever happened to calls during the outage.",
+        _ if differing.iter().all(|&other| other == Ending::Unclear) => {
+            "The verdict may depend on what happened to calls during the outage, so check that."
+        }
+        _ => "The verdict depends on what happened to calls during the outage, so check that.",
     };
     Some(format!("{opening} {}", sentences.join(" ")))
 }
@@ -99,7 +104,7 @@ fn unknown_settings(base: Base, own: &Runs) -> Vec<(&'static str, String)> {
     let setup = own.setup;
     let can_drop = setup.server.capacity.is_some() && setup.server.discard == Discard::Nothing;
     let timeout = format!(
-        "the timeout of {}, which is only the scenario’s. With 30 s",
+        "the timeout of {}, which is only an example value. With 30 s",
         duration(setup.patience().min(f64::MAX))
     );
     let doubts = [

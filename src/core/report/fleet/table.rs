@@ -11,7 +11,7 @@ pub(super) fn cells(rows: &[Row]) -> Vec<Vec<String>> {
     let first = &rows[0].runs;
     let any = |is_so: fn(&Runs) -> bool| rows.iter().any(|row| is_so(&row.runs));
     let period = duration(first.compared_until());
-    let of_period = format!("Succeed, of the requests in the first {period}");
+    let of_period = format!("Success rate in the first {period}");
     let (fate, success) = match (first.is_burst(), first.has_recovery()) {
         (true, _) => ("All succeed after the outage", "Succeed".into()),
         (false, true) => ("Recovers", of_period),

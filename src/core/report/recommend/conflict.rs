@@ -48,6 +48,15 @@ pub(super) fn among_needs(context: &Context, space: &GenericSpace) -> Vec<Block>
         None if has(Need::Deadline) => {
             format!("The typical call alone takes {}.", duration(call.latency))
         }
+        None if has(Need::FailureRate)
+            && has(Need::Attempts)
+            && !conflict.is_certain(&context.problem) =>
+        {
+            format!(
+                "With {} of calls failing, those attempts only just reach that rate, and the few calls that time out take it over. No timeout over 10 times the p99 is tried.",
+                percent(call.error_rate)
+            )
+        }
         None if has(Need::FailureRate) => format!(
             "With {} of calls failing, that rate takes more attempts.",
             percent(call.error_rate)
@@ -159,16 +168,16 @@ fn changes(problem: &Problem, space: &impl Space, conflict: &Conflict, who: &str
     }
     offers.extend(
         is_any_cut
-            .then(|| longer_deadline(problem, space))
+            .then(|| longer_deadline(problem, space, who))
             .flatten(),
     );
     offers
 }
 
-pub(super) fn longer_deadline(problem: &Problem, space: &impl Space) -> Option<Block> {
+pub(super) fn longer_deadline(problem: &Problem, space: &impl Space, who: &str) -> Option<Block> {
     let deadline = deadline_for_p99(problem, space)?;
     let headline = format!(
-        "With a deadline of {}, the timeout can cover the p99.",
+        "With a deadline of {}, {who} can have a timeout that covers the p99.",
         duration(deadline)
     );
     Some(change_offer(headline, "", Need::Deadline, deadline))

@@ -125,7 +125,7 @@ impl Context<'_> {
         blocks.extend(
             best.concessions
                 .short_timeout
-                .then(|| conflict::longer_deadline(&self.problem, space))
+                .then(|| conflict::longer_deadline(&self.problem, space, "the policy"))
                 .flatten(),
         );
         blocks.extend(self.code(best));

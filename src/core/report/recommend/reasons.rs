@@ -196,7 +196,9 @@ fn first_wait(Problem { call, .. }: &Problem, first: &Row) -> String {
         duration(call.p99),
     );
     match at_most(first.wait.max, call.p99) {
-        true => format!("{range} is within the p99 of {p99}, so a lone failure costs little."),
+        true => format!(
+            "{range} is no longer than a slow call (the p99 of {p99}), so a lone failure costs little."
+        ),
         false => {
             format!(
                 "{range} can pass the p99 of {p99}, so a lone failure costs more. {NOT_AVOIDED}"

@@ -43,7 +43,9 @@ const SHOULD_RESET_TIMEOUT: Opt<bool> = Opt::flag("shouldResetTimeout", false)
     .help("Whether each attempt gets the whole of axios’s timeout.");
 const TOTAL_TIMEOUT: Opt<Option<f64>> = Opt::new("axios_timeout", MILLIS, "")
     .role(Role::TimeLimit)
-    .help("axios’s own timeout, in ms. In Node it starts again whenever a part of the body arrives.");
+    .help(
+        "axios’s own timeout, in ms. In Node it starts again whenever a part of the body arrives.",
+    );
 const ATTEMPT_TIMEOUT: Opt<Option<f64>> = TOTAL_TIMEOUT.role(Role::AttemptTimeout);
 const RETRY_CONDITION: Opt<Condition> = Opt::choice("retryCondition", "default")
     .role(Role::Style)

@@ -85,7 +85,9 @@ fn read(call: &Rc<Outside>, reader: &mut Reader) -> Option<()> {
             } else if ending.retries.is_none()
                 && !reader.calls_named(&["WithMaxRetries"]).is_empty()
             {
-                reader.decline("Whether the paste’s WithMaxRetries applies to it cannot be determined.");
+                reader.decline(
+                    "Whether the paste’s WithMaxRetries applies to it cannot be determined.",
+                );
             } else if ending.retries.is_none() {
                 reader.remark("The code that uses this backoff may add a count of its own.");
             }

@@ -86,7 +86,9 @@ fn complete(site: &Site, mut draft: Draft) -> Result<Vec<Draft>, String> {
         draft.remark("A dead-letter policy allows 5 attempts by default.");
     }
     if block("pushconfig").is_some_and(|push| push.text().is_some()) {
-        draft.assume("Its pushConfig is an expression. This assumes that it makes a push subscription.");
+        draft.assume(
+            "Its pushConfig is an expression. This assumes that it makes a push subscription.",
+        );
     }
     // The API gives a pull subscription an empty pushConfig.
     match site.value_in(site.node, "pushConfig.pushEndpoint") {

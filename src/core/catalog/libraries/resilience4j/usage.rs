@@ -48,8 +48,7 @@ fn config(call: &Rc<Outside>, reader: &mut Reader) -> Option<()> {
         [None, None, None] => {}
         [Some(wait), None, None] => reader.set(&properties::WAIT, &wait),
         [None, Some(function), None] | [None, None, Some(function)] => intervals(&function, reader),
-        _ => reader
-            .decline("It sets its waits twice, and the result depends on the release."),
+        _ => reader.decline("It sets its waits twice, and the result depends on the release."),
     }
     reader.close_strictly(options, HARMLESS);
     Some(())

@@ -56,7 +56,8 @@ fn read(call: &Rc<Outside>, reader: &mut Reader) -> Option<()> {
                 && is_backoff(call)
                 && !reader.calls_named(&[WITH_MAX_RETRIES.name]).is_empty() =>
         {
-            reader.decline("Whether the paste’s WithMaxRetries applies to it cannot be determined.");
+            reader
+                .decline("Whether the paste’s WithMaxRetries applies to it cannot be determined.");
         }
         _ if is_backoff(call) => unwrap(&Passed::Outside(call.clone()), reader),
         _ => return None,

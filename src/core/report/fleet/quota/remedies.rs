@@ -68,7 +68,7 @@ pub fn report(base: Base, quota: &Quota, progress: &mut Progress) -> Vec<Block> 
         "No remedy does better.".into()
     };
     let limit = if is_over_quota(quota) {
-        " No remedy can get more done than the quota allows. They only waste less, or lose fewer jobs."
+        " No remedy can get more done than the quota allows."
     } else {
         ""
     };
