@@ -80,8 +80,11 @@ pub fn Findings() -> AnyView {
         let findings = findings.read();
         or_nothing((!findings.is_empty()).then(|| {
             html("ul")
-                .class("findings")
-                .class_if("withheld", move || state.is_stale())
+                .class(if state.is_stale() {
+                    "findings withheld"
+                } else {
+                    "findings"
+                })
                 .attr("aria-label", "Findings")
                 .children(findings.iter().map(item))
         }))
