@@ -137,13 +137,16 @@ export function installProbe({ field, table, unit, debounceMs }) {
       await idle();
       const shown = () => document.querySelector(selector)?.innerHTML;
       const before = shown();
+      let wasBusy = false;
       const input = document.querySelector(other ?? field);
       input.value = text ?? nextDelay();
       const changed = new Promise((resolve, reject) => {
         setTimer(() => reject(new Error(`No report followed the edit of ${input.id}.`)), 6 * PATIENCE_MS);
         new MutationObserver((_, observer) => {
+          const isBusy = Boolean(document.querySelector("[aria-busy=true]"));
+          wasBusy ||= isBusy;
           // Figures given to few digits can come back unchanged.
-          if (shown() === before && document.querySelector("[aria-busy=true]")) return;
+          if (shown() === before && (isBusy || !wasBusy)) return;
           observer.disconnect();
           resolve();
         }).observe(document, EVERY_CHANGE);

@@ -13,7 +13,7 @@ pub(super) fn cells(rows: &[Row]) -> Vec<Vec<String>> {
     let period = duration(first.compared_until());
     let of_period = format!("Success rate in the first {period}");
     let (fate, success) = match (first.is_burst(), first.has_recovery()) {
-        (true, _) => ("All succeed after the outage", "Succeed".into()),
+        (true, _) => ("All succeed after the outage", "Success rate".into()),
         (false, true) => ("Recovers", of_period),
         (false, false) => ("Keeps up", of_period),
     };
