@@ -80,13 +80,13 @@ async fn a_field_in_error_keeps_its_text_and_blocks_the_files() {
         input.get_attribute("aria-describedby").unwrap()
     ));
     assert!(message.starts_with("Could be 1 or 1000"));
-    assert_eq!(page.count("a[download][href]"), 0);
+    assert_eq!(page.count(".toolbar a[download][href]"), 0);
 
     page.enter("first", "1").await;
     assert_eq!(
         (
             page.count("[aria-invalid]"),
-            page.count("a[download][href]")
+            page.count(".toolbar a[download][href]")
         ),
         (0, 2)
     );
