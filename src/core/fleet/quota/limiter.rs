@@ -38,7 +38,7 @@ impl<'a> Limiter<'a> {
         has_room
     }
 
-    /// It gives the whole seconds until the API will accept a call.
+    /// The whole seconds until the API will accept a call.
     pub fn retry_after(&self, now: f64) -> f64 {
         let seconds = match self.quota.is_bucket {
             true => (1.0 - self.left) / self.quota.allowed(),
